@@ -1,0 +1,48 @@
+"""Where THNet reads its own files and keeps the user's, and how it writes them."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).parent
+
+# Holds app.py, pages/ and checkpoints/: a folder inside the package in a wheel, else the checkout.
+BUNDLE = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parent
+
+
+def data_folder() -> Path:
+    """The user's jobs and trained models."""
+    return Path(os.environ.get("THNET_DATA") or platformdirs.user_data_dir("thnet", appauthor=False))
+
+
+def cache_folder() -> Path:
+    """Files that THNet can build again."""
+    return Path(os.environ.get("THNET_CACHE") or platformdirs.user_cache_dir("thnet", appauthor=False))
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a path to write a file or folder at. It becomes `target` only if the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{uuid.uuid4().hex[:12]}.{target.name}")
+    try:
+        yield draft
+        if draft.is_dir() and target.is_dir():
+            # No system replaces a full folder in one step, so the old one stays until the new one is in place.
+            old = target.rename(draft.with_name(draft.name + ".old"))
+            draft.rename(target)
+            shutil.rmtree(old)
+        else:
+            draft.replace(target)
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft, ignore_errors=True)
+        else:
+            draft.unlink(missing_ok=True)
