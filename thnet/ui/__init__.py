@@ -1,0 +1,1 @@
+"""The app: its frame, widgets, charts and translations."""

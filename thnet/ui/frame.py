@@ -1,0 +1,131 @@
+"""What every page has around it: the heading, the sidebar, and the visitor's model, task and words."""
+
+from __future__ import annotations
+
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from thnet.inference.catalogue import list_models
+from thnet.inference.matcher import Matcher
+from thnet.paths import BUNDLE
+from thnet.ui import language, visitor
+from thnet.ui.display import guard, plain, show_error
+from thnet.ui.language import t
+from thnet.ui.models import DEFAULT_MODEL, shared_matcher
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+def set_up(title: str, purpose: str) -> None:
+    """Start a page. From here on an uncaught error ends the page with a plain message."""
+    if context := get_script_run_ctx():
+        context.on_script_error = _show_uncaught
+    st.set_page_config(f"{title} · THNet", ASSETS / "icon.svg", layout="wide", initial_sidebar_state=240)
+    st.html(ASSETS / "style.css")
+    with st.sidebar:
+        _navigation()
+        picker = st.container()
+        _language_switch()
+        script = f"{visitor.cookie_script()} document.documentElement.lang = '{language.current()}';"
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    st.html(f'<header class="th-page"><h1>{escape(title)}</h1><p>{escape(purpose)}</p></header>')
+    with picker, guard():
+        _model_picker()
+
+
+def own_words() -> dict[str, list[str]]:
+    """The words that this visitor has taught, with their sememes."""
+    return visitor.load("words")
+
+
+def matcher() -> Matcher:
+    """The visitor's model with their task and their own words."""
+    chosen, words = _with_task(shared_matcher(_model())), own_words()
+    if not words:
+        return chosen
+    # Kept for the session, since a matcher remembers the sentences that it has read.
+    source = (shared_matcher(_model()), chosen.task.name, words)
+    if st.session_state.get("taught_from") != source:
+        st.session_state.update(taught=chosen.with_words(words), taught_from=source)
+    return st.session_state["taught"]
+
+
+def task_title(name: str) -> str:
+    """A task's name in the visitor's language. Users' own tasks keep the name that they gave."""
+    shipped = {"general": t("General"), "banking": t("Banking"), "payments": t("Payments")}
+    return (shipped | {"entailment": t("Entailment")}).get(name, name)
+
+
+def label_title(label: str) -> str:
+    """A prediction in the visitor's language."""
+    titles = {"same": t("Same"), "different": t("Different"), "entailment": t("Entailment")}
+    return (titles | {"neutral": t("Neutral"), "contradiction": t("Contradiction")}).get(label, label)
+
+
+def _show_uncaught(error: Exception) -> bool:
+    show_error(error)
+    return True
+
+
+def _model() -> str:
+    chosen = visitor.choices().get("model", DEFAULT_MODEL)
+    return chosen if chosen in list_models() else DEFAULT_MODEL
+
+
+def _with_task(model: Matcher) -> Matcher:
+    task = visitor.choices().get("task", "")
+    return model.with_task(task) if task in model.tasks and task != model.task.name else model
+
+
+def _navigation() -> None:
+    st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg", size="large")
+    pages = [
+        ("app.py", t("Explore"), "compare_arrows"),
+        ("pages/1_Batch.py", t("Batch"), "table_rows"),
+        ("pages/2_Match.py", t("Match"), "manage_search"),
+        ("pages/3_Ablations.py", t("Ablations"), "science"),
+        ("pages/4_Train.py", t("Train"), "model_training"),
+        ("pages/5_Lexicon.py", t("Lexicon"), "dictionary"),
+        ("pages/6_Model.py", t("Model"), "deployed_code"),
+    ]
+    context = get_script_run_ctx()
+    known = {Path(page["script_path"]) for page in context.pages_manager.get_pages().values()} if context else set()
+    with st.container(gap="xxsmall"):
+        for script, title, icon in pages:
+            if (BUNDLE / script).resolve() in known:  # A page that is run alone has no others to link to.
+                st.page_link(script, label=title, icon=f":material/{icon}:", width="stretch")
+
+
+def _choice(name: str, value: str) -> dict:
+    """Widget options that show `value` and remember a change to it."""
+    key = f"choice_{name}"
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: visitor.choose(**{name: st.session_state[key]})}
+
+
+def _model_picker() -> None:
+    model = _model()
+    help_text = t("base is the most accurate. paper is the published design, trained on bank questions only.")
+    st.selectbox(t("Model"), list_models(), help=help_text, **_choice("model", model))
+    with st.spinner(t("Loading the model…")):
+        chosen = _with_task(shared_matcher(model))
+    titles = {name: task_title(name) for name in chosen.tasks}
+    help_text = t("Data sets disagree on what “same” means. Pick the sense that is closest to your work.")
+    st.selectbox(t("Task"), list(titles), format_func=titles.get, help=help_text, **_choice("task", chosen.task.name))
+    st.caption(plain(chosen.task.meaning))
+    if words := own_words():
+        st.caption(t("Your own words in use: {count}", count=len(words)))
+
+
+def _language_switch() -> None:
+    st.segmented_control(
+        t("Language"),
+        list(language.LANGUAGES),
+        format_func=language.LANGUAGES.__getitem__,
+        required=True,
+        width="stretch",
+        **_choice("language", language.current()),
+    )
