@@ -1,0 +1,101 @@
+"""CSV, TSV and plain lists. A quote that does not follow CSV's rules is text, so it never swallows rows."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from thnet.tables.cells import Record
+from thnet.tables.names import is_known
+from thnet.tables.streams import MAX_LINE
+
+NO_DELIMITER = "\x1f"  # A list has one column, whatever punctuation its sentences hold.
+_EXCEL_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
+_NEEDS_QUOTES = re.compile(r'[",\t\r\n]')
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    width: int  # The usual number of cells in a row.
+    quoted: bool  # Whether quotes around a cell are always CSV's. In most TSV files they belong to the sentence.
+
+
+def find_dialect(lines: list[str], *, is_csv: bool, delimiter: str | None = None) -> Dialect:
+    """The delimiter that cuts the first lines of a file into the most regular table."""
+    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
+        delimiter, lines = delimiter or hint[1], lines[1:]
+    best, width = 0.0, 1
+    for candidate in [delimiter] if delimiter else "\t,;|":
+        rows = [cells for _, cells in split(lines, Dialect(candidate, 0, candidate != "\t")) if "".join(cells).strip()]
+        regularity, usual = _regularity(rows, tabs=candidate == "\t")
+        if regularity > best:
+            best, width, delimiter = regularity, usual, candidate
+    delimiter = delimiter or NO_DELIMITER
+    always_quotes = 2 * sum(line.startswith('"') or delimiter + '"' in line for line in lines) > len(lines)
+    return Dialect(delimiter, width, delimiter in ",;" or always_quotes or (is_csv and width == 1))
+
+
+def _regularity(rows: list[list[str]], *, tabs: bool) -> tuple[float, int]:
+    """How much the rows look like a table of several columns (0: not at all), and its width."""
+    start = next((index for index, cells in enumerate(rows) if len(cells) > 1), None)
+    if start is None:
+        return 0.0, 1
+    body = rows[start:]
+    width, count = Counter(len(cells) for cells in reversed(body) if len(cells) > 1).most_common(1)[0]
+    if any(len(cells) > 1 and any(map(is_known, cells)) for cells in body[:10]):
+        return 2 + count / len(body), width
+    if any(is_known(cells[0]) for cells in rows[:start]):
+        return 0.0, 1
+    # Sentences hold commas but seldom tabs, so commas must be more regular to count as delimiters.
+    share = count / len(rows)
+    return (share + 0.5 * tabs if share >= (0.5 if tabs else 0.7) else 0.0), width
+
+
+def split(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
+    csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
+    source = iter(lines)
+    ahead: deque[str] = deque()  # Lines read in search of a closing quote, and not used.
+    number = 0
+    while line := (ahead.popleft() if ahead else next(source, "")):
+        number += 1
+        if number == 1 and _EXCEL_HINT.fullmatch(line):
+            continue
+        cells = line.rstrip("\r\n").split(dialect.delimiter)
+        if '"' not in line:
+            yield number, cells
+            continue
+        taken = [line]
+        parsed = _parse(taken, ahead, source, dialect)
+        if parsed is None:
+            ahead.extendleft(reversed(taken[1:]))
+            yield number, cells
+        else:
+            yield number, parsed
+            number += len(taken) - 1
+
+
+def _parse(taken: list[str], ahead: deque[str], source: Iterator[str], dialect: Dialect) -> list[str] | None:
+    """The row that starts at `taken[0]`, if its quotes are CSV's. Further lines that it reads join `taken`."""
+
+    def feed() -> Iterator[str]:
+        yield taken[0]
+        while line := (ahead.popleft() if ahead else next(source, "")):
+            taken.append(line)
+            yield line
+
+    spaced = dialect.delimiter in ",;" and dialect.delimiter + ' "' in taken[0]
+    try:
+        cells = next(csv.reader(feed(), delimiter=dialect.delimiter, strict=True, skipinitialspace=spaced))
+    except csv.Error:
+        return None
+    if dialect.quoted:
+        return cells
+    plain = [line.rstrip("\r\n").split(dialect.delimiter) for line in taken]
+    if len(taken) == 1 and len(cells) == len(plain[0]):
+        return [cell if _NEEDS_QUOTES.search(cell) else raw for cell, raw in zip(cells, plain[0], strict=True)]
+    whole_rows = sum(len(row) == dialect.width for row in plain)
+    return None if whole_rows >= min(len(taken), 2) or dialect.width not in (0, len(cells)) else cells
