@@ -1,0 +1,1 @@
+"""Checkpoints, the fast runtime and the Matcher."""

@@ -1,0 +1,1 @@
+"""Lexicons, and what they say about the words of two sentences."""
