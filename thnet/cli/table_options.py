@@ -6,10 +6,10 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from thnet.tables.cells import DELIMITERS
+
 if TYPE_CHECKING:
     from thnet.tables.reader import Table
-
-_DELIMITERS = {"comma": ",", "tab": "\t", "semicolon": ";", "pipe": "|", "none": "\x1f"}
 
 
 def add_table_options(parser: argparse.ArgumentParser, *, label: bool = True) -> None:
@@ -30,7 +30,7 @@ def add_list_options(parser: argparse.ArgumentParser, *, prefix: str = "") -> No
 def layout_options(args: argparse.Namespace, *, prefix: str = "") -> dict[str, Any]:
     """Keyword arguments for `open_table`."""
     sheet, header, delimiter = (_value(args, prefix, name) for name in ("sheet", "header", "delimiter"))
-    return {"sheet": sheet, "header": header, "delimiter": _DELIMITERS.get(delimiter)}
+    return {"sheet": sheet, "header": header, "delimiter": DELIMITERS.get(delimiter)}
 
 
 def column_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def _add_layout_options(parser: argparse.ArgumentParser, prefix: str) -> argpars
     group.add_argument(
         _flag(prefix, "header"), action=argparse.BooleanOptionalAction, help="whether a row names the columns"
     )
-    group.add_argument(_flag(prefix, "delimiter"), choices=list(_DELIMITERS), help="what separates the cells")
+    group.add_argument(_flag(prefix, "delimiter"), choices=list(DELIMITERS), help="what separates the cells")
     return group
 
 

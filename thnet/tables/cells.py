@@ -9,6 +9,9 @@ from typing import Any
 Cell = Any
 Record = tuple[int, list[Cell]]  # The row number that an editor or spreadsheet shows, and the cells.
 
+# A list has one column, whatever punctuation its sentences hold, so it is cut at a character that text never has.
+DELIMITERS = {"comma": ",", "tab": "\t", "semicolon": ";", "pipe": "|", "none": "\x1f"}
+
 
 def as_text(cell: Cell) -> str:
     """A cell as a person would type it."""

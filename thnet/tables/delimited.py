@@ -8,11 +8,10 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from thnet.tables.cells import Record
+from thnet.tables.cells import DELIMITERS, Record
 from thnet.tables.names import is_known
 from thnet.tables.streams import MAX_LINE
 
-NO_DELIMITER = "\x1f"  # A list has one column, whatever punctuation its sentences hold.
 _EXCEL_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
 _NEEDS_QUOTES = re.compile(r'[",\t\r\n]')
 
@@ -34,7 +33,7 @@ def find_dialect(lines: list[str], *, is_csv: bool, delimiter: str | None = None
         regularity, usual = _regularity(rows, tabs=candidate == "\t")
         if regularity > best:
             best, width, delimiter = regularity, usual, candidate
-    delimiter = delimiter or NO_DELIMITER
+    delimiter = delimiter or DELIMITERS["none"]
     always_quotes = 2 * sum(line.startswith('"') or delimiter + '"' in line for line in lines) > len(lines)
     return Dialect(delimiter, width, delimiter in ",;" or always_quotes or (is_csv and width == 1))
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow
 import pyarrow.parquet
 
-from thnet.tables.cells import Record
+from thnet.tables.cells import Cell, Record, as_text
+from thnet.tables.reader import Table, chunks
 from thnet.tables.sources import Source
 from thnet.tables.streams import damaged, open_bytes
 
@@ -38,4 +39,19 @@ def parquet_source(path: Path, name: str) -> Source:
                     yield number, list(cells)
 
     with _open(path, name) as file:
-        return Source(records, file.schema_arrow.names, rows=file.metadata.num_rows)
+        return Source(records, file.schema_arrow.names, rows=file.metadata.num_rows, schema=file.schema_arrow)
+
+
+def write_parquet(
+    path: Path, columns: list[str], rows: Iterable[Sequence[Cell]], *, like: Table | None, numeric: Collection[str]
+) -> None:
+    kept = like.source.schema.types if like and like.source.schema else []
+    types = kept + [pyarrow.float64() if name in numeric else pyarrow.string() for name in columns[len(kept) :]]
+    schema = pyarrow.schema(zip(columns, types, strict=True))
+    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+        for chunk in chunks(rows, 10_000):
+            arrays = [
+                [None if cell is None else as_text(cell) for cell in cells] if kind == pyarrow.string() else cells
+                for kind, cells in zip(types, zip(*chunk, strict=True), strict=True)
+            ]
+            writer.write_batch(pyarrow.record_batch(arrays, schema=schema))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from thnet.messages import Message, THNetError
 from thnet.tables.cells import Cell, Record, as_text, extent
@@ -18,6 +18,8 @@ from thnet.tables.streams import read_head, read_magic
 SAMPLE_ROWS = 1_000
 WORKBOOK, PARQUET, _OLD_OFFICE = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 OVERFULL = Message("The row has more cells than the table has columns. Put quotes around text that holds a delimiter.")
+
+_Item = TypeVar("_Item")
 
 
 class Row(NamedTuple):
@@ -38,6 +40,7 @@ class Table:
     sample: list[Row]  # The first rows.
     source: Source
     start: int  # The number of the header's row, or 0.
+    options: dict[str, Any]  # `open_table(copy, **options)` reads a copy of the file in the same way.
 
     def rows(self) -> Iterator[Row]:
         """Every row under the header that is not blank."""
@@ -77,7 +80,14 @@ def open_table(
     if names is not None:
         names = (names + [""] * width)[:width]
     sample = list(_fit(iter(first[:SAMPLE_ROWS]), width))
-    return Table(path, name, unique_names(names or [""] * width), names, sample, source, start)
+    options = {"sheet": source.sheet, "header": header, "delimiter": delimiter, "name": name}
+    return Table(path, name, unique_names(names or [""] * width), names, sample, source, start, options)
+
+
+def chunks(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    rest = iter(items)
+    while chunk := list(islice(rest, size)):
+        yield chunk
 
 
 def unique_names(names: list[str]) -> list[str]:

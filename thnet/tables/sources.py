@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from thnet.messages import THNetError
 from thnet.tables import delimited
@@ -24,6 +25,12 @@ class Source:
     width: int = 0  # Set where the format fixes each cell's column.
     rows: int | None = None  # Set where it is known without reading every row. It counts any header too.
     sheet: str | None = None
+    schema: Any = None  # Parquet's column types.
+
+    @property
+    def typed(self) -> bool:
+        """Whether the format tells numbers from text."""
+        return self.names is not None or self.sheet is not None
 
 
 def check_width(width: int, name: str) -> None:

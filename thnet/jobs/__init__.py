@@ -1,0 +1,1 @@
+"""Work that outlives a page view: each job is a folder and a process."""
