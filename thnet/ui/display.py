@@ -6,11 +6,15 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
+from pathlib import Path
 
 import streamlit as st
 
 from thnet.messages import Message, THNetError
 from thnet.ui.language import t
+
+ASSETS = Path(__file__).parent / "assets"
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#$~|&]|:(?! )|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)]|(?<=\d{3})[.)](?= )")
 # Links, emoji and arrows are found after unescaping, so an empty span has to part their characters.
@@ -19,8 +23,22 @@ _PATTERNS = re.compile(r"(?=\\:)|(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=](?: |$)|
 
 def plain(text: object) -> str:
     """Markdown that reads exactly as `text`, on one line. Use it for any label that holds a user's text."""
-    line = " ".join((t(text) if isinstance(text, Message) else str(text)).split())
+    line = " ".join(_text(text).split())
     return _PATTERNS.sub(":gray[]", _MARKUP.sub(r"\\\g<0>", line))
+
+
+def markup(text: object) -> str:
+    """HTML that reads exactly as `text`."""
+    return escape(_text(text))
+
+
+def section(title: str, summary: str) -> None:
+    """A heading, with a line on how to read what follows."""
+    st.html(f'<div class="th-section"><h2>{escape(title)}</h2><p>{escape(summary)}</p></div>')
+
+
+def _text(text: object) -> str:
+    return t(text) if isinstance(text, Message) else str(text)
 
 
 def show_error(error: Exception | Message | str) -> None:

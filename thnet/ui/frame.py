@@ -12,11 +12,9 @@ from thnet.inference.catalogue import list_models
 from thnet.inference.matcher import Matcher
 from thnet.paths import BUNDLE
 from thnet.ui import language, visitor
-from thnet.ui.display import guard, plain, show_error
+from thnet.ui.display import ASSETS, guard, plain, show_error
 from thnet.ui.language import t
 from thnet.ui.models import DEFAULT_MODEL, shared_matcher
-
-ASSETS = Path(__file__).parent / "assets"
 
 
 def set_up(title: str, purpose: str) -> None:
@@ -25,6 +23,7 @@ def set_up(title: str, purpose: str) -> None:
         context.on_script_error = _show_uncaught
     st.set_page_config(f"{title} · THNet", ASSETS / "icon.svg", layout="wide", initial_sidebar_state=240)
     st.html(ASSETS / "style.css")
+    st.html(ASSETS / "cards.css")
     with st.sidebar:
         _navigation()
         picker = st.container()
@@ -36,8 +35,8 @@ def set_up(title: str, purpose: str) -> None:
         _model_picker()
 
 
-def own_words() -> dict[str, list[str]]:
-    """The words that this visitor has taught, with their sememes."""
+def own_words() -> dict[str, list[list[str]]]:
+    """The words that this visitor has taught, with the sememes of each of their senses."""
     return visitor.load("words")
 
 

@@ -1,0 +1,97 @@
+"""The parts of the Explore page: the gallery, the two sentences, and a pinned pair to compare with."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from thnet.inference.explanation import Explanation
+from thnet.messages import Message
+from thnet.ui import cards, pair_charts
+from thnet.ui.display import section
+from thnet.ui.language import t
+from thnet.ui.pair_view import SEMEMES, show_chart
+
+GALLERY = {
+    Message("Synonyms"): ("中国的历史十分悠久", "华夏的历史非常久远"),
+    Message("Polysemy"): ("他买了一部苹果手机", "他买了一袋新鲜苹果"),
+    Message("Word order"): ("北京到上海的机票多少钱", "上海到北京的机票多少钱"),
+    Message("Negation"): ("这张卡可以在国外使用", "这张卡不可以在国外使用"),
+    Message("Opposites"): ("怎么提高信用卡的额度", "怎么降低信用卡的额度"),
+    Message("New words"): ("花呗怎么用微信还款", "怎样通过微信还花呗"),
+    Message("Long pair"): (
+        "我上个星期在你们的网站上买了一台笔记本电脑，收到以后发现屏幕有裂痕，请问应该怎么申请退货并且拿回货款？",
+        "上周从贵公司网站购买的笔记本电脑到货时屏幕已经破损，我想把它退掉并且要回付过的钱，需要办理哪些手续？",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Judged:
+    """An explanation, and the line that says which model gave it."""
+
+    found: Explanation
+    model: str
+
+
+def pick_pair() -> tuple[str, str]:
+    """The visitor's two sentences, at first the gallery's first pair."""
+    state, pairs = st.session_state, list(GALLERY.values())
+    for name, text in zip(("first", "second"), pairs[0], strict=True):
+        state.setdefault(name, text)
+    pair = (state["first"], state["second"])
+    state["example"] = pairs.index(pair) if pair in pairs else None
+    titles = [t(title) for title in GALLERY]
+    st.pills(
+        t("Examples"),
+        range(len(pairs)),
+        format_func=titles.__getitem__,
+        key="example",
+        on_change=lambda: _set_pair(*(pair if state["example"] is None else pairs[state["example"]])),
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    return pair
+
+
+def edit_pair() -> None:
+    """The two text boxes, with a button that swaps them."""
+    state = st.session_state
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.text_input(t("Sentence A"), key="first", persist_state="session", autocomplete="off")
+        st.button(
+            t("Swap"), "swap", icon=":material/swap_horiz:", on_click=lambda: _set_pair(state["second"], state["first"])
+        )
+        st.text_input(t("Sentence B"), key="second", persist_state="session", autocomplete="off")
+
+
+def pin_button(current: Judged) -> Judged | None:
+    """Pin the current pair or let the pinned one go, and return what is pinned."""
+    pinned = st.session_state.get("pinned")
+    st.button(
+        t("Unpin") if pinned else t("Pin"),
+        "pin",
+        help=t("Keep this result, then edit a sentence or change the model to see both side by side."),
+        icon=":material/keep_off:" if pinned else ":material/keep:",
+        on_click=lambda: st.session_state.update(pinned=None if pinned else current),
+    )
+    return pinned
+
+
+def compare(pinned: Judged, current: Judged) -> None:
+    """The two results side by side."""
+    change = ""
+    if pinned.found.probabilities.keys() == current.found.probabilities.keys():
+        points = 100 * (current.found.probability - pinned.found.probability)
+        change = t("{points:+.1f} points against the pinned pair.", points=points)
+    sides = {"pinned": (t("Pinned"), pinned, ""), "current": (t("Now"), current, change)}
+    for column, (key, (title, judged, note)) in zip(st.columns(2, border=True), sides.items(), strict=True):
+        with column:
+            section(title, f"{judged.model} {note}")
+            st.html(cards.summary(judged.found))
+            show_chart(pair_charts.sememe_grid(judged.found, width=480), t(SEMEMES), key=key)
+
+
+def _set_pair(first: str, second: str) -> None:
+    st.session_state.update(first=first, second=second)

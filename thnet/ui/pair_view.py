@@ -1,0 +1,161 @@
+"""One pair, explained: the verdict, the shared sememes, the attention, and the words that count."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+
+import streamlit as st
+
+from thnet.analysis.links import Link, link_at, telling_links
+from thnet.inference.explanation import Explanation
+from thnet.inference.matcher import Matcher
+from thnet.messages import Message
+from thnet.ui import cards, pair_charts
+from thnet.ui.display import guard, plain, section
+from thnet.ui.frame import label_title, task_title
+from thnet.ui.language import t
+from thnet.ui.pictures import Spec, chart_downloads
+from thnet.ui.report import Report
+
+REPORTED_LINKS = 5
+SEMEMES = Message("Shared sememes")
+SEMEMES_HELP = Message(
+    "A sememe is HowNet's smallest unit of meaning. A cell counts those that two words share; "
+    "= marks the same word and ≠ opposites."
+)
+ATTENTION = Message("Attention before and after γ·M")
+ATTENTION_HELP = Message(
+    "Each row shows where a word looks in the other sentence. HowNet's links M, weighted by γ, steer that look."
+)
+INFLUENCE = Message("Words that the verdict rests on")
+INFLUENCE_HELP = Message("Each word is left out in turn. Its bar is how much higher the probability is with it.")
+
+
+def show_explanation(matcher: Matcher, first: str, second: str, *, key: str) -> None:
+    """The whole view of a pair, or the reason why it cannot be judged."""
+    with guard():
+        found = matcher.explain(first, second)
+        st.html(cards.summary(found))
+        show_evidence(matcher, first, second, found, key=key)
+
+
+def show_evidence(matcher: Matcher, first: str, second: str, found: Explanation, *, key: str) -> None:
+    """What lies under the verdict. Each part reruns alone when it is used."""
+    _sememes(matcher, found, key)
+    st.space("xsmall")
+    _attention(matcher, first, second, found, key)
+    st.space("xsmall")
+    _influence(found, key)
+
+
+def show_chart(chart: Spec, description: str, *, key: str) -> None:
+    with st.container(key=f"th_scroll_{key}"):
+        # Streamlit takes the data out of the specification that it is given, and downloads still need it.
+        st.vega_lite_chart(dict(chart), width="content", theme=None, alt=description)
+
+
+def pair_report(matcher: Matcher, first: str, second: str, found: Explanation) -> Report:
+    report = Report(t("Do these sentences mean the same?"))
+    report.paragraph(t("A: {text}", text=first)).paragraph(t("B: {text}", text=second)).block(cards.summary(found))
+    report.paragraph(f"{model_line(matcher)} {t(matcher.task.meaning)}")
+    report.heading(SEMEMES).paragraph(SEMEMES_HELP).chart(pair_charts.sememe_grid(found, width=pair_charts.PAGE_WIDTH))
+    for link in [link for link in telling_links(found) if not link.identical][:REPORTED_LINKS]:
+        report.block(cards.link_card(found, link, matcher.lexicon))
+    report.heading(ATTENTION).paragraph(ATTENTION_HELP).paragraph(t("γ = {gamma:.2f}", gamma=found.gamma))
+    report.chart(pair_charts.heatmaps(pair_charts.Alignment.of(found)))
+    if _has_influence(found):
+        report.heading(INFLUENCE).paragraph(INFLUENCE_HELP).chart(pair_charts.influence_bars(found))
+    return report
+
+
+def model_line(matcher: Matcher) -> str:
+    return t("Model: {model}. Task: {task}.", model=matcher.name, task=task_title(matcher.task.name))
+
+
+@st.fragment
+@guard()
+def _sememes(matcher: Matcher, found: Explanation, key: str) -> None:
+    section(t(SEMEMES), t(SEMEMES_HELP))
+    start = next(iter(telling_links(found)), link_at(found, 0, 0))
+    grid = pair_charts.sememe_grid(found, picked=start)
+    left, right = st.columns([max(grid["width"], 330) + pair_charts.LABEL_WIDTH, max(330, 900 - grid["width"])])
+    with left.container(key=f"th_scroll_{key}_grid"):
+        # A new pair gets a new key, or the cell that was picked for the last pair would carry over.
+        pair = hashlib.sha256(repr((found.words1, found.words2, start.i, start.j)).encode()).hexdigest()[:12]
+        event = st.vega_lite_chart(
+            dict(grid), width="content", theme=None, key=f"{key}_grid_{pair}", on_select="rerun", alt=t(SEMEMES)
+        )
+    with left.container(horizontal=True, vertical_alignment="center"):
+        st.caption(t("Click a cell to see both words' senses."), width="content")
+        chart_downloads(pair_charts.sememe_grid(found), "sememes", key=f"{key}_grid")
+    right.html(cards.link_card(found, _picked(found, event.selection.get("cell")) or start, matcher.lexicon))
+
+
+def _picked(found: Explanation, cells: list[dict[str, int]] | None) -> Link | None:
+    return link_at(found, int(cells[0]["i"]), int(cells[0]["j"])) if cells else None
+
+
+@st.fragment
+@guard()
+def _attention(matcher: Matcher, first: str, second: str, found: Explanation, key: str) -> None:
+    section(t(ATTENTION), t(ATTENTION_HELP))
+    trained = round(found.gamma, 2)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        measures = {True: t("Attention"), False: t("Raw scores")}
+        help_text = t("Raw scores are e = P·Hᵀ + γ·M. Attention turns each row of them into shares of 100%.")
+        attention = st.segmented_control(
+            t("Show"),
+            measures,
+            default=True,
+            required=True,
+            format_func=measures.__getitem__,
+            key=f"{key}_measure",
+            help=help_text,
+        )
+        directions = {False: "A → B", True: "B → A"}
+        reverse = st.segmented_control(
+            t("Direction"),
+            directions,
+            default=False,
+            required=True,
+            format_func=directions.__getitem__,
+            key=f"{key}_direction",
+        )
+        gamma = st.slider(
+            t("γ (trained: {gamma:.2f})", gamma=trained),
+            float(min(0, math.floor(trained))),
+            float(max(10, math.ceil(3 * trained))),
+            trained,
+            0.01,
+            key=f"{key}_gamma_{trained}",
+            help=t("γ is how much weight the model gives to HowNet's links. Move it to run the model with another."),
+            width=300,
+        )
+        tried = found if gamma == trained else matcher.explain(first, second, gamma=gamma)
+        st.text(
+            t(
+                "With γ = {gamma:.2f}: {verdict}\nProbability of “{label}”: {probability}",
+                gamma=gamma,
+                verdict=label_title(tried.prediction),
+                label=cards.positive_label(tried),
+                probability=cards.percent(tried.probability),
+            )
+        )
+    chart = pair_charts.heatmaps(pair_charts.Alignment.of(tried, attention=bool(attention), reverse=bool(reverse)))
+    show_chart(chart, t(ATTENTION), key=f"{key}_attention")
+    chart_downloads(chart, "attention", key=f"{key}_attention")
+
+
+def _influence(found: Explanation, key: str) -> None:
+    section(t(INFLUENCE), t(INFLUENCE_HELP))
+    if not _has_influence(found):
+        st.caption(plain(t("Each sentence is a single word, so there is nothing to leave out.")))
+        return
+    chart = pair_charts.influence_bars(found)
+    show_chart(chart, t(INFLUENCE), key=f"{key}_influence")
+    chart_downloads(chart, "influence", key=f"{key}_influence")
+
+
+def _has_influence(found: Explanation) -> bool:
+    return any(effect is not None for effect in (*found.influence1, *found.influence2))
