@@ -1,0 +1,73 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+SAMPLES = Path(__file__).parents[1] / "thnet" / "samples"
+
+
+def pytest_configure(config):
+    folder = tempfile.mkdtemp(prefix="thnet-tests-")
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    os.environ["THNET_DATA"] = str(Path(folder, "data"))
+    os.environ["THNET_CACHE"] = str(Path(folder, "cache"))
+    os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+@pytest.fixture(scope="session")
+def sample_examples():
+    from thnet.tables.pairs import read_pairs
+    from thnet.training.examples import examples_of
+
+    return examples_of(read_pairs(SAMPLES / "pairs.csv"), "general")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, sample_examples):
+    """A folder with a real, random BERT of two narrow layers."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    characters = sorted({c for example in sample_examples for c in (example.first + example.second).lower()})
+    vocabulary = {token: k for k, token in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters])}
+    folder = tmp_path_factory.mktemp("encoder")
+    BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    BertModel(BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_paper(tmp_path_factory, sample_examples):
+    """The paper's model, small and briefly trained, with the task `banking`."""
+    from thnet.model.config import Task
+    from thnet.training.settings import Design, Settings
+    from thnet.training.trainer import Data, train_model
+
+    folder = tmp_path_factory.mktemp("models") / "tiny-paper"
+    data = Data.of("pairs.csv", Task("banking"), [example._replace(task="banking") for example in sample_examples])
+    train_model(data, Design(layers=1, width=32, lstm=8, min_count=2), Settings(epochs=2, learning_rate=3e-3), folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_base(tmp_path_factory, sample_examples, tiny_encoder):
+    """A model built like `base`, with its four tasks."""
+    from thnet.model.config import Task
+    from thnet.tables.labels import THREE_WAY
+    from thnet.training.settings import Design, Settings
+    from thnet.training.trainer import Data, train_model
+
+    folder = tmp_path_factory.mktemp("models") / "tiny-base"
+    tasks = (Task("general"), Task("banking"), Task("payments"), Task("entailment", THREE_WAY))
+    examples = [example._replace(task=task.name) for example in sample_examples for task in tasks[:3]]
+    examples += [
+        e._replace(task="entailment", label=0 if e.label else 1 + k % 2) for k, e in enumerate(sample_examples)
+    ]
+    data = Data("pairs.csv", tasks, examples[150:-50], examples[:150] + examples[-50:], [])
+    design = Design(encoder=str(tiny_encoder), width=32, lstm=8)
+    train_model(data, design, Settings(epochs=2, learning_rate=3e-3, retrieval_weight=0.1), folder)
+    return folder

@@ -1,0 +1,123 @@
+"""`thnet train`."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from thnet.cli.table_options import add_table_options, pair_options
+from thnet.messages import THNetError
+from thnet.training.settings import Design, Settings, default_settings
+
+if TYPE_CHECKING:
+    from thnet.training.trainer import Data
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    count, rate = _bounded(int, 1), _bounded(float, 0)
+    parser.add_argument("file", type=Path, help="a table of labelled pairs")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="the checkpoint to write")
+    parser.add_argument("--overwrite", action="store_true", help="replace the checkpoint that is already there")
+    parser.add_argument(
+        "--dev", type=Path, metavar="FILE", help="pairs that choose the epoch; default: a slice of file"
+    )
+    parser.add_argument("--test", type=Path, metavar="FILE", help="pairs to score once, at the end")
+    parser.add_argument("--task", default="custom", help="the task's name; with --from, the task to start from")
+    parser.add_argument("--implied", type=count, metavar="N", help="add up to N pairs that chains of 'same' imply")
+    parser.add_argument("--notes", type=Path, metavar="FILE", help="Markdown to end the model card with")
+    add_table_options(parser)
+
+    model = parser.add_argument_group("model", "The default is the paper's model, from scratch.")
+    model.add_argument(
+        "--from", "--model", dest="start_from", metavar="MODEL", help="fine-tune base, paper or a folder"
+    )
+    model.add_argument("--encoder", metavar="NAME", help="a BERT-like Hugging Face encoder, by name or folder")
+    model.add_argument("--layers", type=count, help="the encoder's depth; of a pretrained one, its first layers")
+    model.add_argument("--knowledge", choices=["binary", "graded", "none"], help="the form of M")
+    model.add_argument("--head", choices=["paper", "rich"])
+    model.add_argument("--dropout", type=_bounded(float, 0, 0.9))
+    model.add_argument("--segmenter", choices=["jieba", "characters", "pkuseg", "hanlp"])
+    model.add_argument("--lexicon", help="default, openhownet or a word table")
+    model.add_argument("--words", type=Path, metavar="FILE", help="your own words, to keep in the checkpoint")
+    model.add_argument("--min-count", type=count, help="rarer words are spelled with characters")
+
+    training = parser.add_argument_group("training", "The defaults depend on the model and the number of pairs.")
+    training.add_argument("--epochs", type=count)
+    training.add_argument("--batch-size", type=count)
+    training.add_argument("--learning-rate", type=rate)
+    training.add_argument("--pretrained-learning-rate", type=rate, help="of a pretrained encoder's layers")
+    training.add_argument("--schedule", choices=["linear", "multistep"], help="multistep is the paper's MultiStepLR")
+    training.add_argument("--loss", choices=["cross-entropy", "cosent"])
+    training.add_argument("--patience", type=count, help="dev checks without a gain before stopping")
+    training.add_argument("--seed", type=_bounded(int, 0, 2**32 - 1))
+    training.add_argument("--device", choices=["auto", "cpu", "cuda"], help="default: CUDA if present")
+
+
+def run(args: argparse.Namespace) -> None:
+    from thnet.tables.words import read_words
+
+    if (args.output / "config.json").exists() and not args.overwrite:
+        raise THNetError(
+            "{folder} already holds a model. Choose another folder, or add --overwrite.", folder=args.output
+        )
+    words = read_words(args.words) if args.words else None
+    notes = args.notes.read_text(encoding="utf-8-sig", errors="replace") if args.notes else ""
+    data, design = _read_data(args), Design(**_given(args, Design))
+    settings = replace(default_settings(design, len(data.train)), **_given(args, Settings))
+    leader = os.environ.get("RANK", "0") == "0"
+
+    from thnet.training.progress import progress_bar
+    from thnet.training.trainer import train_model
+
+    with progress_bar(shown=leader) as watch:
+        history = train_model(data, design, settings, args.output, words=words, notes=notes, watch=watch)
+    if leader:
+        _report(history, args.output)
+
+
+def _read_data(args: argparse.Namespace) -> Data:
+    from thnet.model.config import Task
+    from thnet.tables.pairs import read_pairs
+    from thnet.training.examples import examples_of
+
+    paths = [args.file, args.dev, args.test]
+    found = {path: read_pairs(path, **pair_options(args)) for path in paths if path}
+    for path, pairs in found.items():
+        if pairs.labels != found[args.file].labels:
+            raise THNetError("{file} has other classes than {train}.", file=path.name, train=args.file.name)
+        for reason, count in pairs.skipped.items():
+            print(f"{path.name}: left out {count:,} rows with {reason}.", file=sys.stderr)
+
+    from thnet.training.trainer import Data
+
+    train, dev, test = (examples_of(found[path], args.task) if path else [] for path in paths)
+    task = Task(args.task, found[args.file].labels)
+    return Data.of(args.file.name, task, train, dev, test, implied=args.implied or 0, seed=args.seed or 0)
+
+
+def _report(history: dict[str, Any], folder: Path) -> None:
+    if history["skipped"]:
+        print(f"Left out {history['skipped']:,} pairs with an empty or too long sentence.", file=sys.stderr)
+    for split in ("dev", "test"):
+        for found in history[split].values():
+            print(f"{split}: accuracy {found['accuracy']:.2%}, F1 {found['f1']:.2%} on {found['pairs']:,} pairs")
+    print(f"Trained on {history['pairs']:,} pairs. Use the model with --model {folder}")
+
+
+def _given(args: argparse.Namespace, kind: type[Design | Settings]) -> dict[str, Any]:
+    return {field.name: value for field in fields(kind) if (value := getattr(args, field.name, None)) is not None}
+
+
+def _bounded(kind: Callable[[str], float], low: float, high: float = math.inf) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not low <= kind(text) <= high:
+            raise argparse.ArgumentTypeError(f"{text} is not between {low} and {high}")
+        return kind(text)
+
+    return number

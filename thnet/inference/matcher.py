@@ -1,0 +1,239 @@
+"""The Matcher: a loaded checkpoint that scores and explains pairs of sentences."""
+
+from __future__ import annotations
+
+import copy
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import safetensors.numpy
+from cachetools import LRUCache
+from numpy.typing import NDArray
+
+from thnet.inference.catalogue import find_model
+from thnet.inference.checkpoint import WEIGHTS, Checkpoint
+from thnet.inference.explanation import Explanation, build_explanation
+from thnet.inference.probabilities import calibrated, decide
+from thnet.inference.runtime import Runtime, in_parallel, open_runtime
+from thnet.knowledge.lexicon import Lexicon, Words
+from thnet.messages import Message, THNetError
+from thnet.model.config import Task
+from thnet.model.inputs import KNOWLEDGE, Inputs, Sentence, stack_words
+from thnet.text.normaliser import normalise
+
+_CACHE_BYTES = 64 * 2**20
+_CHUNK = 4096  # Pairs whose word vectors are held at once.
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """A pair's verdict. If it could not be scored, `prediction` and `probability` are None and `note` says why."""
+
+    prediction: str | None
+    probability: float | None  # Of "same", or of "entailment"
+    probabilities: dict[str, float]
+    note: Message | None = None
+
+
+class Encoded(NamedTuple):
+    """A sentence after the encoder, ready to be compared with any number of others."""
+
+    sentence: Sentence
+    word_vectors: NDArray[np.float16]  # (n, width)
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.sentence.words
+
+    @property
+    def vector(self) -> NDArray[np.float32]:
+        """One unit vector for the sentence, for shortlisting by cosine."""
+        total = self.word_vectors.sum(0, dtype=np.float32)
+        return total / np.linalg.norm(total)
+
+
+class Matcher:
+    """Safe to share between threads. `with_task` and `with_words` give a new Matcher on the same weights."""
+
+    def __init__(self, checkpoint: Checkpoint, inputs: Inputs, runtime: Runtime) -> None:
+        self.checkpoint = checkpoint
+        self.folder = checkpoint.folder
+        self.name = checkpoint.folder.resolve().name
+        self.max_length = checkpoint.config.max_length
+        self.tasks = {task.name: task for task in checkpoint.config.tasks}
+        self.task: Task = checkpoint.config.tasks[0]
+        self.gamma = float(safetensors.numpy.load(checkpoint.read(WEIGHTS))["gamma"])
+        self.inputs = inputs
+        self._runtime = runtime
+        self._lock = threading.Lock()
+        self._cache = _new_cache()
+
+    @classmethod
+    def load(
+        cls,
+        model: str | Path = "base",
+        *,
+        task: str | None = None,
+        words: Words | Path | str | None = None,
+        lexicon: str | Path | None = None,
+        device: str = "auto",
+    ) -> Matcher:
+        """Load "base", "paper", a model saved in the app, or a checkpoint folder.
+
+        words: your own words with their sememes, or a table of them. lexicon: another one than the model's own.
+        """
+        checkpoint = Checkpoint.open(find_model(model))
+        matcher = cls(checkpoint, checkpoint.inputs(lexicon=lexicon), open_runtime(checkpoint, device))
+        if isinstance(words, Path | str):
+            from thnet.tables.words import read_words
+
+            words = read_words(Path(words))
+        return matcher.with_task(task or matcher.task.name).with_words(words or {})
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.inputs.lexicon
+
+    def with_task(self, name: str) -> Matcher:
+        if name not in self.tasks:
+            known = ", ".join(self.tasks)
+            raise THNetError("{model} has no task “{task}”. It has: {known}.", model=self.name, task=name, known=known)
+        other = copy.copy(self)
+        other.task = self.tasks[name]
+        return other
+
+    def with_words(self, words: Words) -> Matcher:
+        """Own words reach the segmenter and M of the Matcher that is returned, and of no other."""
+        if not words:
+            return self
+        other = copy.copy(self)
+        other.inputs, other._cache = self.inputs.with_words(words), _new_cache()
+        return other
+
+    def words(self, text: str) -> list[str]:
+        """The normalised words of a text."""
+        return self.inputs.segmenter.cut(normalise(text))
+
+    def score(self, pairs: Iterable[Sequence[str]]) -> list[Score]:
+        """A Score for each pair, in order."""
+        remaining = iter(pairs)
+        return [score for chunk in iter(lambda: list(islice(remaining, _CHUNK)), []) for score in self._score(chunk)]
+
+    def explain(self, first: str, second: str, *, gamma: float | None = None) -> Explanation:
+        """A pair's verdict with the evidence behind it. `gamma` reruns the network with another weight for M."""
+        gamma = self.gamma if gamma is None else gamma
+        a, b = (_required(found) for found in self.encode([_text(first), _text(second)]))
+        relations = self.inputs.relations([a.sentence], [b.sentence])
+        _, before, after = self._runtime.compare(*stack_words([a.word_vectors, b.word_vectors]), relations, gamma)
+        shorter = [[s.without(k) for k in range(len(s.words)) if len(s.words) > 1] for s in (a.sentence, b.sentence)]
+        cut = self._encode(shorter[0] + shorter[1])
+        split = len(shorter[0])
+        left_out = self.compare(cut[:split] + [a] * len(shorter[1]), [b] * split + cut[split:], gamma=gamma)
+        return build_explanation(
+            (first, second),
+            (a.sentence, b.sentence),
+            inputs=self.inputs,
+            task=self.task,
+            gamma=gamma,
+            relations=relations[0],
+            scores=(before[0], after[0]),
+            probabilities=self.compare([a], [b], gamma=gamma)[0],
+            without_knowledge=self.compare([a], [b], knowledge=False)[0],
+            without_word=(left_out[:split], left_out[split:]),
+        )
+
+    def encode(self, texts: Sequence[str]) -> list[Encoded | Message]:
+        """Each text after the encoder, or why the model cannot take it. A repeated text is encoded once."""
+        with self._lock:
+            found: dict[str, Encoded | Message] = {text: self._cache[text] for text in texts if text in self._cache}
+        read = {text: self.inputs.read(text) for text in dict.fromkeys(texts) if text not in found}
+        sentences = {text: sentence for text, sentence in read.items() if isinstance(sentence, Sentence)}
+        fresh = dict(zip(sentences, self._encode(list(sentences.values())), strict=True))
+        with self._lock:
+            self._cache.update(fresh)
+        found |= fresh
+        found |= {text: reason for text, reason in read.items() if isinstance(reason, Message)}
+        return [found[text] for text in texts]
+
+    def compare(
+        self,
+        firsts: Sequence[Encoded],
+        seconds: Sequence[Encoded],
+        *,
+        gamma: float | None = None,
+        knowledge: bool = True,
+    ) -> NDArray[np.float64]:
+        """Calibrated probabilities (pairs, classes), with the columns in the order of `task.labels`."""
+        columns = self.checkpoint.config.columns[self.task.name]
+        logits = np.zeros((len(firsts), len(self.task.labels)))
+
+        def run(batch: list[int]) -> None:
+            left, right = [firsts[k] for k in batch], [seconds[k] for k in batch]
+            relations = self.inputs.relations([a.sentence for a in left], [b.sentence for b in right])
+            relations[:, KNOWLEDGE] *= knowledge
+            words, real = stack_words([encoded.word_vectors for encoded in left + right])
+            results = self._runtime.compare(words, real, relations, self.gamma if gamma is None else gamma)
+            logits[batch] = results[0][:, columns]
+
+        sizes = [max(len(a.word_vectors), len(b.word_vectors)) for a, b in zip(firsts, seconds, strict=True)]
+        in_parallel(run, self._batches(sizes))
+        return calibrated(logits, self.task, identical=[a.text == b.text for a, b in zip(firsts, seconds, strict=True)])
+
+    def _score(self, pairs: Sequence[Sequence[str]]) -> list[Score]:
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+            raise THNetError("Give a list of pairs, each of two sentences: [(a, b), (c, d)].")
+        encoded = self.encode([_text(text) for pair in pairs for text in pair])
+        sides = list(zip(encoded[::2], encoded[1::2], strict=True))
+        good = [(a, b) for a, b in sides if isinstance(a, Encoded) and isinstance(b, Encoded)]
+        probabilities = self.compare([a for a, _ in good], [b for _, b in good])
+        labels, positive = self.task.labels, self.task.positive
+        scored = (
+            Score(labels[verdict], row[positive], dict(zip(labels, row, strict=True)))
+            for verdict, row in zip(decide(probabilities, self.task).tolist(), probabilities.tolist(), strict=True)
+        )
+        notes = (a if isinstance(a, Message) else b if isinstance(b, Message) else None for a, b in sides)
+        return [Score(None, None, {}, note) if note else next(scored) for note in notes]
+
+    def _encode(self, sentences: Sequence[Sentence]) -> list[Encoded]:
+        results: dict[int, Encoded] = {}
+
+        def run(batch: list[int]) -> None:
+            tokens, _, word_tokens = self.inputs.tokens([sentences[k] for k in batch])
+            for k, vectors in zip(batch, self._runtime.encode(tokens, word_tokens), strict=True):
+                results[k] = Encoded(sentences[k], vectors[: len(sentences[k].words)].astype(np.float16))
+
+        in_parallel(run, self._batches([sentence.token_count for sentence in sentences]))
+        return [results[k] for k in range(len(sentences))]
+
+    def _batches(self, sizes: Sequence[int]) -> Iterator[list[int]]:
+        """Batches of equal size. With no padding, rounding is the same whatever else a batch holds."""
+        order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
+        for size, group in groupby(order, key=sizes.__getitem__):
+            while batch := list(islice(group, max(1, self._runtime.words_per_batch // size))):
+                yield batch
+
+
+def _new_cache() -> LRUCache[str, Encoded]:
+    return LRUCache(_CACHE_BYTES, getsizeof=lambda encoded: encoded.word_vectors.nbytes + 1024)
+
+
+def _text(value: object) -> str:
+    """None and NaN, a data frame's blanks, are empty sentences rather than the words "None" and "nan"."""
+    if isinstance(value, str):
+        return value
+    return str(value) if isinstance(value, int | float | np.number) and value == value else ""
+
+
+def _required(found: Encoded | Message) -> Encoded:
+    if isinstance(found, Message):
+        raise THNetError(found)
+    return found

@@ -1,0 +1,131 @@
+"""Running a checkpoint's network on arrays: ONNX Runtime on the CPU, torch on a GPU."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from thnet import __version__
+from thnet.cache import cached
+from thnet.inference.checkpoint import WEIGHTS, Checkpoint
+from thnet.messages import THNetError
+
+Array = NDArray[Any]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_EXPORTING = threading.Lock()  # torch's exporter keeps global state.
+
+
+class Runtime(Protocol):
+    words_per_batch: int
+
+    def encode(self, tokens: Array, word_tokens: Array) -> Array:
+        """`WordEncoder.forward`, for sentences with equally many tokens."""
+
+    def compare(self, words: Array, real: Array, relations: Array, gamma: float) -> list[Array]:
+        """`Network.compare`."""
+
+
+class OnnxRuntime:
+    """Each call uses one core; `in_parallel` keeps the others busy, which scales better than splitting small products."""
+
+    words_per_batch = 1024
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._encoder, self._comparison = (_session(checkpoint, part) for part in ("encoder", "comparison"))
+
+    def encode(self, tokens: Array, word_tokens: Array) -> Array:
+        return self._encoder.run(None, {"tokens": tokens, "word_tokens": word_tokens})[0]
+
+    def compare(self, words: Array, real: Array, relations: Array, gamma: float) -> list[Array]:
+        inputs = {"words": words, "real": real, "relations": relations, "gamma": np.array(gamma, np.float32)}
+        return list(self._comparison.run(None, inputs))
+
+
+class TorchRuntime:
+    """On a GPU the encoder runs in half precision."""
+
+    words_per_batch = 32_768
+
+    def __init__(self, checkpoint: Checkpoint, device: str) -> None:
+        from thnet.inference.weights import load_network
+
+        self._device = device
+        self._network = load_network(checkpoint).to(device).requires_grad_(False)
+        if device == "cuda":
+            self._network.encoder.half()
+
+    def encode(self, tokens: Array, word_tokens: Array) -> Array:
+        return self._network.encoder(*self._tensors(tokens, word_tokens)).float().cpu().numpy()
+
+    def compare(self, words: Array, real: Array, relations: Array, gamma: float) -> list[Array]:
+        results = self._network.compare(*self._tensors(words, real, relations, np.array(gamma, np.float32)))
+        return [result.cpu().numpy() for result in results]
+
+    def _tensors(self, *arrays: Array) -> list[Any]:
+        import torch
+
+        return [torch.from_numpy(array).to(self._device) for array in arrays]
+
+
+def choose_device(device: str) -> str:
+    """ "cpu" or "cuda". Without NVIDIA's driver, "auto" is settled without the seconds that importing torch takes."""
+    if device not in ("auto", "cpu", "cuda"):
+        raise THNetError("Unknown device {device}. Choose auto, cpu or cuda.", device=device)
+    if device == "cpu" or (device == "auto" and not shutil.which("nvidia-smi")):
+        return "cpu"
+    import torch
+
+    if device == "cuda" and not torch.cuda.is_available():
+        raise THNetError("PyTorch finds no CUDA device here. Use --device cpu.")
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def open_runtime(checkpoint: Checkpoint, device: str) -> Runtime:
+    return TorchRuntime(checkpoint, "cuda") if choose_device(device) == "cuda" else OnnxRuntime(checkpoint)
+
+
+def core_count() -> int:
+    """The cores to use: $THNET_THREADS, or all that this process may run on."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return int(os.environ.get("THNET_THREADS") or allowed or 1)
+
+
+def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`map` on a thread for each core. Each caller has its own threads, so a long job does not queue a short one."""
+    with ThreadPoolExecutor(core_count()) as pool:
+        return list(pool.map(function, items))
+
+
+def _session(checkpoint: Checkpoint, part: str) -> onnxruntime.InferenceSession:
+    def build() -> bytes:
+        from thnet.inference import export
+
+        with _EXPORTING:
+            return export.export_encoder(checkpoint) if part == "encoder" else export.export_comparison(checkpoint)
+
+    shape = replace(checkpoint.config, tasks=())
+    key = hashlib.sha256(f"{__version__} {checkpoint.checksums[WEIGHTS]} {shape}".encode()).hexdigest()[:24]
+    return onnxruntime.InferenceSession(cached(f"{key}-{part}", build), _options(), ["CPUExecutionProvider"])
+
+
+@cache
+def _options() -> onnxruntime.SessionOptions:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
+    options.log_severity_level = 3
+    return options

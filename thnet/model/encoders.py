@@ -1,0 +1,101 @@
+"""Encoders: one vector for each word of a sentence, read alone (Eq. 1-6)."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from thnet.model.config import NetworkConfig
+
+
+def sinusoids(length: int, width: int) -> Tensor:
+    """The Transformer's fixed position vectors: (length, width)."""
+    angles = torch.arange(length)[:, None] / 10_000 ** (torch.arange(0, width, 2) / width)
+    return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)
+
+
+class TransformerLayer(nn.Module):
+    """Multi-head self-attention, then a feed-forward network, each on a normalised residual branch."""
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.heads, self.head_width = config.attention_heads, config.width // config.attention_heads
+        self.attention_norm = nn.LayerNorm(config.width)
+        self.query_key_value = nn.Linear(config.width, 3 * config.width)
+        self.attention_output = nn.Linear(config.width, config.width)
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(config.width),
+            nn.Linear(config.width, config.feed_forward),
+            nn.ReLU(),
+            nn.Linear(config.feed_forward, config.width),
+        )
+        self.dropout = nn.Dropout(config.dropout)
+
+    def forward(self, states: Tensor, real: Tensor | None) -> Tensor:
+        """states: (batch, t, width). real: (batch, t), or None if nothing is padded."""
+        batch, length, _ = states.shape
+        projected = self.query_key_value(self.attention_norm(states))
+        query, key, value = projected.reshape(batch, length, 3, self.heads, self.head_width).permute(2, 0, 3, 1, 4)
+        mask = None if real is None else real[:, None, None, :]
+        attended = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
+        states = states + self.dropout(self.attention_output(attended))
+        return states + self.dropout(self.feed_forward(states))
+
+
+class PaperTransformer(nn.Module):
+    """The paper's encoder, trained from scratch."""
+
+    positions: Tensor
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.scale = math.sqrt(config.width)
+        self.embedding = nn.Embedding(config.vocabulary_size, config.width)
+        nn.init.normal_(self.embedding.weight, std=1 / self.scale)
+        self.register_buffer("positions", sinusoids(config.max_length, config.width), persistent=False)
+        self.dropout = nn.Dropout(config.dropout)
+        self.layers = nn.ModuleList(TransformerLayer(config) for _ in range(config.layers))
+        self.norm = nn.LayerNorm(config.width)
+
+    def forward(self, tokens: Tensor, real: Tensor | None) -> Tensor:
+        states = self.dropout(self.embedding(tokens) * self.scale + self.positions[: tokens.shape[1]])
+        for layer in self.layers:
+            states = layer(states, real)
+        return self.norm(states)
+
+
+def build_pretrained(settings: dict[str, Any]) -> nn.Module:
+    """A BERT-like Hugging Face model of these settings, with random weights and no pooler."""
+    from transformers import MODEL_MAPPING, AutoConfig, AutoModel
+
+    config = AutoConfig.for_model(**settings)
+    has_pooler = "add_pooling_layer" in inspect.signature(MODEL_MAPPING[type(config)]).parameters
+    return AutoModel.from_config(config, dtype=torch.float32, **({"add_pooling_layer": False} if has_pooler else {}))
+
+
+class WordEncoder(nn.Module):
+    """Runs a Transformer over a sentence's tokens and averages them into words."""
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.pretrained = config.pretrained is not None
+        self.transformer: nn.Module = (
+            PaperTransformer(config) if not config.pretrained else build_pretrained(config.pretrained)
+        )
+        self.projection: nn.Module = nn.Identity()
+        if self.pretrained:
+            hidden = self.transformer.config.hidden_size  # type: ignore[union-attr]
+            self.projection = nn.Sequential(nn.Linear(int(hidden), config.width), nn.LayerNorm(config.width))
+
+    def forward(self, tokens: Tensor, word_tokens: Tensor, real: Tensor | None = None) -> Tensor:
+        """tokens, real: (batch, t). word_tokens: (batch, n, t), true at each word's tokens. Gives (batch, n, width)."""
+        states = self.transformer(tokens, real)
+        if self.pretrained:
+            states = states.last_hidden_state
+        shares = word_tokens.to(states.dtype)
+        return self.projection(shares / shares.sum(-1, keepdim=True).clamp(min=1) @ states)

@@ -1,0 +1,129 @@
+"""From text to the arrays that the network reads. Training and scoring both use it, and it needs no torch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from thnet.knowledge.lexicon import Lexicon, Words
+from thnet.knowledge.matrix import SememeMatrix, equal_items
+from thnet.messages import Message
+from thnet.model.config import NetworkConfig
+from thnet.text.normaliser import normalise
+from thnet.text.numbers import word_numbers
+from thnet.text.segmenter import Segmenter
+
+# The channels of `relations`. The first two come from the lexicon; the paper's head reads only M.
+M, OPPOSITION, IDENTICAL, SAME_NUMBER, OTHER_NUMBER = range(5)
+KNOWLEDGE = slice(M, OPPOSITION + 1)
+RELATIONS = 5
+
+EMPTY = Message("A sentence is empty.")
+_RAW_ALLOWANCE = 20  # Text this many times the limit is refused unread; short of that, padding may shrink away.
+
+
+class Sentence(NamedTuple):
+    text: str  # The normal form
+    words: tuple[str, ...]
+    tokens: tuple[tuple[int, ...], ...]  # Of each word
+    numbers: tuple[str, ...]  # Of each word
+
+    def without(self, position: int) -> Sentence:
+        """The sentence with one word left out."""
+        words, tokens, numbers = (items[:position] + items[position + 1 :] for items in self[1:])
+        return Sentence("".join(words), words, tokens, numbers)  # type: ignore[arg-type]
+
+    @property
+    def token_count(self) -> int:
+        return sum(map(len, self.tokens))
+
+
+class Inputs:
+    """One network's way of reading: its segmenter, vocabulary and lexicon."""
+
+    def __init__(self, config: NetworkConfig, segmenter: Segmenter, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
+        self.config = config
+        self.segmenter = segmenter
+        self.tokenizer = tokenizer
+        self.lexicon = lexicon
+        self._matrix = SememeMatrix(lexicon, graded=config.knowledge == "graded")
+        self._tokens = lru_cache(maxsize=100_000)(self._word_tokens)
+        probe = tokenizer.encode("中")
+        self._opening = probe.ids[: probe.special_tokens_mask.index(0)]  # Such as [CLS]
+        self._closing = probe.ids[len(probe.ids) - probe.special_tokens_mask[::-1].index(0) :]
+
+    def with_words(self, words: Words) -> Inputs:
+        """These inputs with the user's own words in the lexicon and the segmenter."""
+        lexicon = self.lexicon.with_words(words)
+        segmenter = Segmenter(self.segmenter.name, [*self.segmenter.words, *lexicon.own])
+        return Inputs(self.config, segmenter, self.tokenizer, lexicon)
+
+    def read(self, text: str) -> Sentence | Message:
+        """The sentence, or why the model cannot take it."""
+        limit = self.config.max_length
+        if len(text) <= _RAW_ALLOWANCE * limit:
+            text = normalise(text)
+        if len(text) > limit:
+            return Message(
+                "A sentence has {length} characters; this model takes at most {limit}. Shorten or split it.",
+                length=len(text),
+                limit=limit,
+            )
+        if not text:
+            return EMPTY
+        words = tuple(self.segmenter.cut(text))
+        return Sentence(text, words, tuple(map(self._tokens, words)), word_numbers(text, words))
+
+    def tokens(self, sentences: Sequence[Sentence]) -> tuple[NDArray[np.int64], NDArray[np.bool_], NDArray[np.bool_]]:
+        """Token ids (batch, t), which of them are real (batch, t), and each word's tokens (batch, n, t)."""
+        lengths = np.array([len(self._opening) + s.token_count + len(self._closing) for s in sentences])
+        real = np.arange(lengths.max()) < lengths[:, None]
+        ids = np.zeros(real.shape, np.int64)
+        ids[real] = list(chain.from_iterable(chain(self._opening, *s.tokens, self._closing) for s in sentences))
+        counts = np.array([len(s.words) for s in sentences])
+        sizes = np.zeros((len(sentences), counts.max()), np.int16)
+        sizes[np.arange(counts.max()) < counts[:, None]] = [len(word) for s in sentences for word in s.tokens]
+        ends = sizes.cumsum(1, dtype=np.int16)[..., None]
+        places = np.arange(real.shape[1], dtype=np.int16) - len(self._opening)
+        return ids, real, (ends - sizes[..., None] <= places) & (places < ends)
+
+    def relations(self, firsts: Sequence[Sentence], seconds: Sequence[Sentence]) -> NDArray[np.float32]:
+        """How word i of each first sentence relates to word j of its second: (pairs, RELATIONS, n, n)."""
+        size = max(len(sentence.words) for sentence in chain(firsts, seconds))
+        shape = (size, size)
+        result = np.zeros((len(firsts), RELATIONS, *shape), np.float32)
+        words = [s.words for s in firsts], [s.words for s in seconds]
+        if self.config.knowledge != "none":
+            result[:, KNOWLEDGE] = self._matrix(*words, shape).swapaxes(0, 1)
+        if self.config.head == "rich":
+            result[:, IDENTICAL] = equal_items(*words, shape)
+            numbers = [s.numbers for s in firsts], [s.numbers for s in seconds]
+            same, neither = equal_items(*numbers, shape), [_lacks_number(side, size) for side in numbers]
+            both = ~(neither[0][:, :, None] | neither[1][:, None, :])
+            result[:, SAME_NUMBER], result[:, OTHER_NUMBER] = both & same, both & ~same
+        return result
+
+    def _word_tokens(self, word: str) -> tuple[int, ...]:
+        # Words are tokenised one by one, so no token spans two. SentencePiece opens each with a bare space mark.
+        encoding = self.tokenizer.encode(word, add_special_tokens=False)
+        ids = [id_ for id_, token in zip(encoding.ids, encoding.tokens, strict=True) if token != "▁"]
+        return tuple(ids or self.tokenizer.encode("\U00030edd", add_special_tokens=False).ids[-1:])  # Unknown
+
+
+def _lacks_number(sentences: Sequence[tuple[str, ...]], size: int) -> NDArray[np.bool_]:
+    return np.array([[not value for value in values] + [True] * (size - len(values)) for values in sentences])
+
+
+def stack_words(vectors: Sequence[NDArray[np.floating]]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    """Stored word vectors as one zero-padded array (batch, n, width), and which words are real (batch, n)."""
+    counts = np.array([len(words) for words in vectors])
+    real = np.arange(counts.max()) < counts[:, None]
+    stacked = np.zeros((*real.shape, vectors[0].shape[1]), np.float32)
+    stacked[real] = np.concatenate(vectors)
+    return stacked, real

@@ -1,0 +1,118 @@
+"""From labelled pairs to a checkpoint folder."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from thnet.inference.checkpoint import require_replaceable, write_checkpoint
+from thnet.inference.weights import pack_weights, unpack_weights
+from thnet.knowledge.lexicon import Words
+from thnet.messages import THNetError
+from thnet.model.config import Task
+from thnet.model.inputs import Inputs
+from thnet.training import hardware
+from thnet.training.building import build
+from thnet.training.card import model_card
+from thnet.training.corpus import Corpus
+from thnet.training.examples import Example, implied_pairs, require_trainable, split_off, without
+from thnet.training.loop import Watch, fit
+from thnet.training.settings import Design, Settings
+from thnet.training.validation import measure, predict_logits
+
+_DEV_SHARE, _DEV_MOST = 0.15, 5000
+
+
+@dataclass(frozen=True)
+class Data:
+    """No train pair is also in dev or test."""
+
+    name: str
+    tasks: tuple[Task, ...]
+    train: list[Example]
+    dev: list[Example]
+    test: list[Example]
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        task: Task,
+        train: Sequence[Example],
+        dev: Sequence[Example] = (),
+        test: Sequence[Example] = (),
+        *,
+        implied: int = 0,
+        seed: int = 0,
+    ) -> Data:
+        """Without `dev`, a slice of `train` serves. `implied` adds up to so many pairs that the labels imply."""
+        if implied and not task.two_way:
+            raise THNetError("CoSENT and implied pairs need two classes; this data has three.")
+        train = without(train, [*dev, *test])
+        require_trainable(train)
+        if not dev:
+            train, dev = split_off(train, min(_DEV_SHARE, _DEV_MOST / len(train)), seed=seed)
+        train += without(implied_pairs(train, implied, seed=seed), [*dev, *test]) if implied else []
+        return cls(name, (task,), train, list(dev), list(test))
+
+
+def train_model(
+    data: Data,
+    design: Design,
+    settings: Settings,
+    folder: Path,
+    *,
+    words: Words | None = None,
+    notes: str = "",
+    watch: Watch | None = None,
+) -> dict[str, Any]:
+    """Train, write the checkpoint and return its history. After a kill, the same call goes on where it was."""
+    require_replaceable(folder)
+    if settings.loss == "cosent" and not all(task.two_way for task in data.tasks):
+        raise THNetError("CoSENT and implied pairs need two classes; this data has three.")
+    folder = folder.resolve()
+    resume_folder = folder.with_name(f".{folder.name}.resume")
+    device = hardware.training_device(settings.device)
+    inputs, network = build(design, data.tasks, data.train, seed=settings.seed, words=words)
+    train, dev, test = (Corpus.read(inputs, examples) for examples in (data.train, data.dev, data.test))
+    if not train or not dev:
+        raise THNetError(
+            "No pair is short enough: a sentence may have {limit} characters.", limit=inputs.config.max_length
+        )
+    if design.fresh_head:
+        train, dev = (corpus.encoded_by(network.encoder.to(device)) for corpus in (train, dev))
+    with hardware.process_group(device):
+        result = fit(network, train, dev, settings, resume_folder=resume_folder, watch=watch)
+        leader = hardware.rank() == 0
+    weights = pack_weights(network)
+    network.load_state_dict(unpack_weights(weights))  # Test what is stored.
+    history = {
+        "data": data.name,
+        "pairs": len(train),
+        "skipped": sum(corpus.skipped for corpus in (train, dev, test)),
+        "design": asdict(design)
+        | {key: _last_part(getattr(design, key)) for key in ("encoder", "start_from", "lexicon")},
+        "settings": asdict(settings),
+        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else "a CPU",
+        "seconds": result.seconds,
+        "parameters": sum(weight.numel() for weight in network.parameters()),
+        "gamma": network.gamma.item(),
+        "dev": result.dev,
+        "test": measure(predict_logits(network, test), test, result.tasks) if test else {},
+        "points": result.points,
+    }
+    if leader:
+        inputs = Inputs(replace(inputs.config, tasks=result.tasks), inputs.segmenter, inputs.tokenizer, inputs.lexicon)
+        write_checkpoint(folder, inputs, weights=weights, history=history, card=model_card(inputs, history, notes))
+        shutil.rmtree(resume_folder, ignore_errors=True)
+    return history
+
+
+def _last_part(source: str | None) -> str | None:
+    """A checkpoint gets passed on, so it names what it was made from without the user's folders."""
+    return Path(source).name if source and Path(source).exists() else source
