@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from thnet.tables.cells import DELIMITERS
 
 if TYPE_CHECKING:
+    from thnet.tables.columns import PairColumns
     from thnet.tables.reader import Table
 
 
@@ -41,6 +42,14 @@ def column_options(args: argparse.Namespace) -> dict[str, Any]:
 def pair_options(args: argparse.Namespace) -> dict[str, Any]:
     """Keyword arguments for `read_pairs`."""
     return layout_options(args) | column_options(args)
+
+
+def open_pairs(path: Path, args: argparse.Namespace, *, need_label: bool = False) -> tuple[Table, PairColumns]:
+    from thnet.tables.columns import find_pair_columns
+    from thnet.tables.reader import open_table
+
+    table = open_table(path, **layout_options(args))
+    return table, find_pair_columns(table, **column_options(args), need_label=need_label)
 
 
 def open_list(path: Path, args: argparse.Namespace, *, prefix: str = "") -> tuple[Table, int]:

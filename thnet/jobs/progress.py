@@ -25,6 +25,14 @@ class Progress:
         self._began = time.monotonic()
         self._written = float("-inf")
         self._origin = (self._began, 0.0)  # When this stage was first reported, and how much of it was done.
+        self._skipped = False
+
+    def advance(self, amount: float) -> None:
+        self(self.status.done + amount, self.status.total)
+
+    def skip_rate(self) -> None:
+        """The next report is of work from an earlier run, which says nothing about the rate."""
+        self._skipped = True
 
     @property
     def seconds(self) -> float:
@@ -34,8 +42,8 @@ class Progress:
         """stage: what is going on, until another is given. The rate is measured anew when `total` changes."""
         now, last = time.monotonic(), self.status
         stage = stage or last.stage
-        if total != last.total or done < last.done:
-            self._origin = (now, done)
+        if total != last.total or done < last.done or self._skipped:
+            self._origin, self._skipped = (now, done), False
         since, done_then = self._origin
         rate = (done - done_then) / (now - since) if done > done_then and now > since else None
         self.status = Status("running", stage, done, total, rate, self.seconds)

@@ -51,7 +51,7 @@ _Record = TypeVar("_Record", Spec, Status)
 
 
 def write_record(path: Path, record: Spec | Status) -> None:
-    text = json.dumps({"format": FORMAT, **vars(record)}, default=_encode)
+    text = to_json({"format": FORMAT, **vars(record)})
     if not path.parent.is_dir():  # Writing must not bring a deleted job back.
         raise FileNotFoundError(path)
     with atomic(path) as draft:
@@ -61,10 +61,19 @@ def write_record(path: Path, record: Spec | Status) -> None:
 def read_record(path: Path, kind: type[_Record]) -> _Record | None:
     """None if the file is missing, cut short or in another version's format."""
     try:
-        fields = json.loads(path.read_bytes(), object_hook=_decode)
+        fields = from_json(path.read_text(encoding="utf-8"))
         return kind(**fields) if fields.pop("format") == FORMAT else None
     except (OSError, ValueError, TypeError, KeyError, AttributeError):
         return None
+
+
+def to_json(value: Any) -> str:
+    """JSON that keeps each `Message` translatable."""
+    return json.dumps(value, default=_encode)
+
+
+def from_json(text: str) -> Any:
+    return json.loads(text, object_hook=_decode)
 
 
 def _encode(value: Any) -> Any:

@@ -37,7 +37,7 @@ def submit(
     title: str = "",
     files: Mapping[str, Path | bytes] | None = None,
     owner: str = "",
-    queue: Literal["short", "long"] = "short",
+    queue: Literal["short", "long", "downloads"] = "short",
 ) -> Job:
     """Queue `kind(folder, parameters, progress)` to run in a process of its own.
 

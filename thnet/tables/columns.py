@@ -21,6 +21,12 @@ class PairColumns:
     second: int
     label: int | None = None
 
+    def describe(self, table: Table) -> str:
+        names = [table.columns[index] for index in (self.first, self.second, self.label) if index is not None]
+        return f"columns {', '.join(map(repr, names))}" + (
+            f" of sheet {table.source.sheet!r}" if table.source.sheet else ""
+        )
+
 
 def find_column(table: Table, choice: str | int) -> int:
     """The index of the column that the user named."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from thnet.tables.columns import Choice, PairColumns, find_pair_columns
 from thnet.tables.labels import THREE_WAY, TWO_WAY, UNLABELLED, parse_label
 from thnet.tables.reader import Row, Table, open_table
 
+SKIPPED = -1
 EMPTY = Message("an empty sentence")
 PLACEHOLDER = Message("the placeholder NS for a sentence")
 NO_LABEL = Message("no label")
@@ -27,10 +27,9 @@ class Pair(NamedTuple):
 
 @dataclass
 class LabelledPairs:
-    pairs: list[Pair] = field(default_factory=list)
-    labels: tuple[str, ...] = ()  # TWO_WAY or THREE_WAY
+    pairs: list[Pair]
+    labels: tuple[str, ...]  # TWO_WAY or THREE_WAY
     skipped: Counter[Message] = field(default_factory=Counter)  # Rows left out, by what they have.
-    positions: list[int] = field(default_factory=list)  # Each pair's place among the table's rows, from 0.
 
 
 def read_pairs(
@@ -50,36 +49,55 @@ def read_pairs(
 
 
 def pairs_of(table: Table, columns: PairColumns) -> LabelledPairs:
-    return collect_pairs(table.rows(), columns, name=table.name)
+    reader = LabelReader(table, columns)
+    pairs = [
+        Pair(row.text(columns.first), row.text(columns.second), label)
+        for row in table.rows()
+        if (label := reader.read(row)) != SKIPPED
+    ]
+    reader.check_any()
+    return LabelledPairs(pairs, reader.labels, reader.skipped)
 
 
-def collect_pairs(rows: Iterable[Row], columns: PairColumns, *, name: str) -> LabelledPairs:
-    if columns.label is None:
-        raise THNetError("Choose the column of {file} that holds the labels.", file=name)
-    found = LabelledPairs()
-    for position, row in enumerate(rows):
-        first, second, spelling = row.text(columns.first), row.text(columns.second), row.text(columns.label)
+class LabelReader:
+    """Reads a table's labels row by row. The first label decides whether they are two-way or three-way."""
+
+    def __init__(self, table: Table, columns: PairColumns) -> None:
+        if columns.label is None:
+            raise THNetError("Choose the column of {file} that holds the labels.", file=table.name)
+        self.labels: tuple[str, ...] = ()
+        self.skipped: Counter[Message] = Counter()
+        self._name = table.name
+        self._columns = (columns.first, columns.second, columns.label)
+
+    def read(self, row: Row) -> int:
+        """The row's index into `labels`, or `SKIPPED`."""
+        first, second, spelling = map(row.text, self._columns)
         label = parse_label(spelling)
-        if row.fault:
-            found.skipped[MISALIGNED] += 1
-        elif not first.strip() or not second.strip():
-            found.skipped[EMPTY] += 1
-        elif first == "NS" or second == "NS":  # PAWS-X marks sentences that it did not translate.
-            found.skipped[PLACEHOLDER] += 1
-        elif label == UNLABELLED:
-            found.skipped[NO_LABEL] += 1
-        else:
-            found.labels = found.labels or (THREE_WAY if label in THREE_WAY else TWO_WAY)
-            if label not in found.labels:
-                raise THNetError(
-                    "Row {row} of {file} has the label “{label}”. Use 0 and 1 throughout, or entailment, neutral and "
-                    "contradiction throughout. A row with a blank label is left out.",
-                    row=row.number,
-                    file=name,
-                    label=spelling[:40],
-                )
-            found.pairs.append(Pair(first, second, found.labels.index(label)))
-            found.positions.append(position)
-    if not found.pairs:
-        raise THNetError("No row of {file} has two sentences and a label.", file=name)
-    return found
+        if reason := _reason_to_skip(row, first, second, label):
+            self.skipped[reason] += 1
+            return SKIPPED
+        self.labels = self.labels or (THREE_WAY if label in THREE_WAY else TWO_WAY)
+        if label not in self.labels:
+            raise THNetError(
+                "Row {row} of {file} has the label “{label}”. Use 0 and 1 throughout, or entailment, neutral and "
+                "contradiction throughout. A row with a blank label is left out.",
+                row=row.number,
+                file=self._name,
+                label=spelling[:40],
+            )
+        return self.labels.index(label)
+
+    def check_any(self) -> None:
+        if not self.labels:
+            raise THNetError("No row of {file} has two sentences and a label.", file=self._name)
+
+
+def _reason_to_skip(row: Row, first: str, second: str, label: str | None) -> Message | None:
+    if row.fault:
+        return MISALIGNED
+    if not first.strip() or not second.strip():
+        return EMPTY
+    if first == "NS" or second == "NS":  # PAWS-X marks sentences that it did not translate.
+        return PLACEHOLDER
+    return NO_LABEL if label == UNLABELLED else None

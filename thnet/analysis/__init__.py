@@ -1,0 +1,1 @@
+"""Analyses of a model's scores. None of them knows the UI."""

@@ -1,0 +1,116 @@
+"""A whole table's scores under one or two models, with its labels: what evaluation and the Batch page work from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from thnet.analysis.scoring import row_chunks, score_rows
+from thnet.analysis.traits import describe_pairs
+from thnet.analysis.verdicts import Rule, Scores
+from thnet.messages import Message, THNetError
+from thnet.tables.columns import PairColumns
+from thnet.tables.pairs import LabelReader
+from thnet.tables.reader import Row, Table
+
+if TYPE_CHECKING:
+    from thnet.inference.matcher import Matcher
+
+CHUNK_ROWS = 2_000  # Small enough for progress to move every few seconds.
+
+
+@dataclass(frozen=True)
+class Run:
+    """One model's scores for every row."""
+
+    model: str
+    rule: Rule
+    scores: Scores
+
+    @property
+    def name(self) -> str:
+        return f"{self.model} · {self.rule.task.name}"
+
+
+@dataclass(frozen=True)
+class Labels:
+    truth: np.ndarray  # (rows,): an index into the task's labels, or SKIPPED.
+    skipped: Counter[Message]
+
+
+@dataclass(frozen=True)
+class Results:
+    numbers: np.ndarray  # (rows,): each row's number in the file.
+    runs: list[Run]  # The model, and any that it is compared with.
+    labels: Labels | None
+    traits: np.ndarray  # (rows,) of TRAITS; empty without labels.
+
+
+def fitting_task(matcher: Matcher, table: Table, columns: PairColumns) -> Matcher:
+    """`matcher`, turned to another of its tasks if only that one can give the labels that the table starts with."""
+    if columns.label is None:
+        return matcher
+    reader = LabelReader(table, columns)
+    for row in table.sample:
+        reader.read(row)
+    fitting = [name for name, task in matcher.tasks.items() if tuple(task.labels) == reader.labels]
+    return matcher.with_task(fitting[0]) if fitting and matcher.task.name not in fitting else matcher
+
+
+def read_labels(table: Table, columns: PairColumns, matcher: Matcher) -> Labels:
+    reader = LabelReader(table, columns)
+    truth = np.fromiter(map(reader.read, table.rows()), dtype=np.int8)
+    reader.check_any()
+    check_labels(matcher, reader.labels)
+    return Labels(truth, reader.skipped)
+
+
+def check_labels(matcher: Matcher, labels: Sequence[str]) -> None:
+    if tuple(matcher.task.labels) != tuple(labels):
+        raise THNetError(
+            "The task {task} of {model} answers {answers}, but {labels} are needed. Choose another task or model.",
+            task=matcher.task.name,
+            model=matcher.name,
+            answers="/".join(matcher.task.labels),
+            labels="/".join(labels),
+        )
+
+
+def collect_results(
+    matchers: Sequence[Matcher],
+    table: Table,
+    columns: PairColumns,
+    labels: Labels | None,
+    *,
+    score: Callable[[Matcher, list[Row], PairColumns], Scores] = score_rows,
+    progress: Callable[[int], object] = lambda rows: None,
+) -> Results:
+    """progress: called with the number of rows that each chunk adds."""
+    for rival in matchers[1:]:
+        check_labels(rival, matchers[0].task.labels)
+    numbers, traits = [], [describe_pairs(matchers[0], [])]
+    parts: list[list[Scores]] = [[] for _ in matchers]
+    for rows in row_chunks(table, CHUNK_ROWS):
+        numbers.append(np.array([row.number for row in rows]))
+        for matcher, scored in zip(matchers, parts, strict=True):
+            scored.append(score(matcher, rows, columns))
+        if labels:
+            pairs = [(row.text(columns.first), row.text(columns.second)) for row in rows]
+            traits.append(describe_pairs(matchers[0], pairs))
+        progress(len(rows))
+    runs = [
+        Run(matcher.name, Rule(matcher.task), _join(scored)) for matcher, scored in zip(matchers, parts, strict=True)
+    ]
+    return Results(np.concatenate(numbers), runs, labels, np.concatenate(traits))
+
+
+def _join(parts: list[Scores]) -> Scores:
+    notes, start = {}, 0
+    for part in parts:
+        notes.update({start + position: note for position, note in part.notes.items()})
+        start += len(part.probabilities)
+    return Scores(np.concatenate([part.probabilities for part in parts]), notes)

@@ -1,0 +1,83 @@
+"""Scoring a table of pairs, a chunk at a time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from thnet.analysis.verdicts import Rule, Scores
+from thnet.tables.cells import Cell
+from thnet.tables.columns import PairColumns
+from thnet.tables.reader import Row, Table, chunks
+from thnet.tables.writer import extend_header, write_table
+
+if TYPE_CHECKING:
+    from thnet.inference.matcher import Matcher
+
+CHUNK_ROWS, CHUNK_CELLS = 10_000, 500_000
+
+
+def row_chunks(table: Table, size: int = CHUNK_ROWS) -> Iterator[list[Row]]:
+    """The table's rows, fewer at a time if they are wide."""
+    return chunks(table.rows(), min(size, CHUNK_CELLS // len(table.columns)))
+
+
+def score_rows(matcher: Matcher, rows: list[Row], columns: PairColumns) -> Scores:
+    labels = matcher.task.labels
+    scores = matcher.score([(row.text(columns.first), row.text(columns.second)) for row in rows])
+    blank = [np.nan] * len(labels)
+    probabilities = [
+        blank if row.fault or score.prediction is None else [score.probabilities[label] for label in labels]
+        for row, score in zip(rows, scores, strict=True)
+    ]
+    notes = {index: note for index, score in enumerate(scores) if (note := rows[index].fault or score.note)}
+    return Scores(np.array(probabilities), notes)
+
+
+def score_table(
+    matcher: Matcher,
+    table: Table,
+    columns: PairColumns,
+    output: Path,
+    *,
+    rule: Rule | None = None,
+    progress: Callable[[int], object] = lambda rows: None,
+) -> Counter[str | None]:
+    """Write every row with its verdict, and count the verdicts; None counts the rows that could not be scored.
+
+    progress: called with the number of rows that each chunk adds.
+    """
+
+    def scored() -> Iterator[tuple[list[Row], Scores]]:
+        for rows in row_chunks(table):
+            yield rows, score_rows(matcher, rows, columns)
+            progress(len(rows))
+
+    return write_scored(output, table, columns, rule or Rule(matcher.task), scored())
+
+
+def write_scored(
+    output: Path, table: Table, columns: PairColumns, rule: Rule, scored: Iterable[tuple[list[Row], Scores]]
+) -> Counter[str | None]:
+    counts: Counter[str | None] = Counter()
+
+    def cells() -> Iterator[list[Cell]]:
+        for rows, scores in scored:
+            added = list(rule.cells(scores))
+            counts.update(verdict[0] for verdict in added)
+            yield from ([*row.cells, *verdict] for row, verdict in zip(rows, added, strict=True))
+
+    header = extend_header(input_names(table, columns), rule.columns)
+    numeric = [name for name in header[len(table.columns) :] if "probability" in name]
+    write_table(output, header, cells(), like=table, numeric=numeric)
+    return counts
+
+
+def input_names(table: Table, columns: PairColumns) -> list[str]:
+    """The table's own header. If it has none, names that let the output be read back in the same way."""
+    roles = {columns.first: "sentence1", columns.second: "sentence2", columns.label: "label"}
+    return table.header or [roles.get(index, name) for index, name in enumerate(table.columns)]

@@ -1,0 +1,69 @@
+"""Downloading scored rows. A large file is written by a job, so that it does not hold up the server."""
+
+from __future__ import annotations
+
+import hashlib
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from thnet.jobs.batch import export, submit_export
+from thnet.jobs.job import Job
+from thnet.tables.workbook_writer import MAX_CELL
+from thnet.ui.batch.view import View
+from thnet.ui.display import guard, show_error
+from thnet.ui.language import t
+
+INSTANT_CELLS = 200_000
+
+
+def show_downloads(view: View, positions: np.ndarray | None, *, key: str) -> None:
+    """Buttons for XLSX and CSV. positions: the rows to save, or None for all."""
+    wanted = np.ones(view.cells.num_rows, bool)
+    if positions is not None:
+        wanted = np.isin(np.arange(len(wanted)), positions)
+    for suffix, label in ((".xlsx", t("XLSX")), (".csv", t("CSV"))):
+        kind = "tertiary" if positions is not None else "primary" if suffix == ".xlsx" else "secondary"
+        look: dict[str, Any] = {"key": f"download_{key}_{suffix[1:]}", "type": kind, "icon": ":material/download:"}
+        name = f"{view.stem}_{'scored' if positions is None else 'selected'}{suffix}"
+        if suffix == ".xlsx" and view.status.result["longest_cell"] > MAX_CELL:
+            st.button(label, disabled=True, help=t("A cell is too long for Excel's format. Download CSV."), **look)
+        elif view.cells.num_rows * view.cells.num_columns <= INSTANT_CELLS:
+            st.download_button(label, partial(_content, view, wanted, suffix), name, on_click="ignore", **look)
+        elif st.button(label, **look):
+            digest = hashlib.sha256(repr(view.rule).encode() + wanted.tobytes()).hexdigest()[:16]
+            path = view.job.folder / f"download_{digest}{suffix}"
+            _prepare(None if path.exists() else submit_export(view.job, path, view.rule, wanted), path, name)
+
+
+def _content(view: View, wanted: np.ndarray, suffix: str) -> bytes:
+    with tempfile.TemporaryDirectory(dir=view.job.folder) as folder:
+        path = Path(folder, f"download{suffix}")
+        export(view.job, path, view.rule, wanted)
+        return path.read_bytes()
+
+
+def _prepare(writing: Job | None, path: Path, name: str) -> None:
+    @st.dialog(t("Download"), on_dismiss=writing.cancel if writing else "ignore")
+    def dialog() -> None:
+        _await_file(writing, path, name)
+
+    dialog()
+
+
+@st.fragment(run_every=1)
+@guard()
+def _await_file(writing: Job | None, path: Path, name: str) -> None:
+    status = writing.status() if writing else None
+    if path.exists():
+        st.download_button(
+            t("Save the file"), path.read_bytes, name, key="download_save", on_click="ignore", type="primary"
+        )
+    elif status and status.active:
+        st.progress(status.done / (status.total or 1), t("Writing the file"))
+    elif status and status.error:
+        show_error(status.error)

@@ -1,0 +1,100 @@
+"""Choosing a file, its columns and the models."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+import thnet
+from thnet.analysis.results import fitting_task
+from thnet.inference.catalogue import list_models
+from thnet.inference.matcher import Matcher
+from thnet.jobs.batch import Model, Request, submit_batch
+from thnet.messages import THNetError
+from thnet.tables.columns import PairColumns
+from thnet.tables.writer import table_bytes
+from thnet.ui import frame, visitor
+from thnet.ui.display import guard, plain
+from thnet.ui.job_view import open_job
+from thnet.ui.language import t
+from thnet.ui.models import shared_matcher
+from thnet.ui.uploads import Upload, choose_pair_columns, upload_table
+
+SAMPLE = Path(thnet.__file__).parent / "samples" / "pairs.csv"
+TEMPLATE = (
+    ["sentence1", "sentence2", "label"],
+    [["怎么修改登录密码", "登录密码在哪里改", 1], ["怎么开通会员", "怎么取消会员", 0]],
+)
+
+
+def show_form() -> None:
+    upload = upload_table(t("A table with two columns of sentences"), key="batch_file", sample=SAMPLE)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if upload and upload.table.path == SAMPLE:
+            st.caption(
+                t("Until you upload a file, the sample is used. Its labels are model-labelled."), width="content"
+            )
+        _download(t("Sample file"), SAMPLE.read_bytes, "pairs.csv")
+        _download(t("Template"), partial(table_bytes, *TEMPLATE, suffix=".xlsx"), "template.xlsx")
+    columns = choose_pair_columns(upload) if upload else None
+    if upload and columns:
+        with guard():
+            _show_start(upload, columns)
+
+
+def choose_rival(model: Model, labels: tuple[str, ...], *, key: str) -> Model | None:
+    """A second model, or another task of the same one, that answers with the same labels."""
+    name = st.selectbox(t("Compare with"), list_models(), None, key=key, placeholder=t("No other model"), width=220)
+    if name is None:
+        return None
+    rival = shared_matcher(name)
+    tasks = {
+        task.name: frame.task_title(task.name)
+        for task in rival.tasks.values()
+        if task.labels == labels and Model(name, task.name) != model
+    }
+    if not tasks:
+        st.info(t("That model has no other task with these labels."))
+        return None
+    start = list(tasks).index(model.task) if model.task in tasks else 0
+    return Model(name, st.selectbox(t("Its task"), tasks, start, tasks.__getitem__, key=f"{key}_{name}", width=180))
+
+
+def start_batch(path: Path, request: Request) -> None:
+    open_job(submit_batch(path, request, owner=visitor.identity()))
+    st.rerun()
+
+
+def _download(label: str, data: Callable[[], bytes], file_name: str) -> None:
+    st.download_button(
+        label, data, file_name, key=file_name, on_click="ignore", type="tertiary", icon=":material/download:"
+    )
+
+
+def _show_start(upload: Upload, columns: PairColumns) -> None:
+    matcher = _matcher_for(upload, columns)
+    model = Model(matcher.name, matcher.task.name)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = t("Score {rows:,} rows", rows=upload.rows)
+        pressed = st.button(label, type="primary", icon=":material/play_arrow:", key="batch_start")
+        rival = choose_rival(model, matcher.task.labels, key="batch_rival")
+    if pressed:
+        table, models = upload.table, [model, rival] if rival else [model]
+        request = Request(table.options, columns, upload.rows, table.path.stat().st_size, models, frame.own_words())
+        start_batch(table.path, request)
+
+
+def _matcher_for(upload: Upload, columns: PairColumns) -> Matcher:
+    """The visitor's matcher, with a task that fits the labels. Bad labels do not stand in the way of scoring."""
+    chosen = frame.matcher()
+    try:
+        matcher = fitting_task(chosen, upload.table, columns)
+    except THNetError as error:
+        st.warning(plain(t("The rows can be scored, but not measured. {reason}", reason=error.message)))
+        return chosen
+    if matcher is not chosen:
+        st.info(plain(t("These labels need the task {task}, so it is used.", task=frame.task_title(matcher.task.name))))
+    return matcher

@@ -1,0 +1,113 @@
+"""A list of rows, each of which opens its explanation."""
+
+from __future__ import annotations
+
+import zlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from thnet.analysis.verdicts import UNSCORED, Rule
+from thnet.inference.catalogue import find_model
+from thnet.jobs.batch import fingerprint
+from thnet.ui.batch.downloads import show_downloads
+from thnet.ui.batch.tables import run_title
+from thnet.ui.batch.view import View
+from thnet.ui.display import guard
+from thnet.ui.frame import label_title
+from thnet.ui.language import t
+from thnet.ui.models import shared_matcher
+from thnet.ui.pair_view import show_explanation
+
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_CHARACTERS = 2_000, 20, 300
+
+
+def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> None:
+    """runs: how many of the models' verdicts to show."""
+    if not len(positions):
+        st.caption(t("No row fits."))
+        return
+    shown = positions[:SHOWN_ROWS]
+    columns = _columns(view, shown, runs)
+    table_key = f"rows_{key}_{zlib.crc32(shown.tobytes())}"  # A selection belongs to one list.
+
+    def pick() -> None:
+        if cells := st.session_state[table_key]["selection"]["cells"]:
+            st.session_state["batch_pick"] = int(shown[cells[0][0]])
+            st.session_state[table_key] = {"selection": {"cells": []}}  # The same cell can be clicked again.
+
+    st.dataframe(
+        pd.DataFrame({str(index): values for index, (_, values) in enumerate(columns)}),
+        column_config={str(index): look for index, (look, _) in enumerate(columns)},
+        hide_index=True,
+        height=min(len(shown), 11) * 30 + 38,
+        row_height=30,
+        placeholder="",
+        key=table_key,
+        on_select=pick,
+        selection_mode="single-cell",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        counted = t("Rows listed: {shown:,} of {rows:,}.", shown=len(shown), rows=len(positions))
+        st.caption(f"{counted} {t('Click a row to see why.')}", width="content")
+        if len(positions) < view.cells.num_rows:
+            show_downloads(view, positions, key=key)
+    if (position := st.session_state.pop("batch_pick", None)) is not None:
+        st.dialog(t("Row {row}", row=int(view.results.numbers[position])), width="large")(_explain)(
+            view, position, runs
+        )
+
+
+def _columns(view: View, shown: np.ndarray, runs: int) -> list[tuple[Any, Any]]:
+    """Each column's look and values."""
+    results, chosen = view.results, view.request.columns
+
+    def own(index: int) -> tuple[Any, Any]:
+        texts = [text[:SHOWN_CHARACTERS] for text in view.cells.column(index).take(shown).to_pylist()]
+        width = min(60 + 14 * max(map(len, texts)), 270)
+        return st.column_config.TextColumn(view.cells.column_names[index], width=width), texts
+
+    columns: list[tuple[Any, Any]] = [(st.column_config.NumberColumn(t("Row"), format="%d"), results.numbers[shown])]
+    columns += [own(chosen.first), own(chosen.second)]
+    for run, rule in zip(results.runs[:runs], view.rules, strict=False):
+        probabilities = run.scores.probabilities[shown]
+        bar = st.column_config.ProgressColumn(t("Probability"), format="%.3f", min_value=0, max_value=1, width=130)
+        columns.append((run_title(run) if runs > 1 else t("Verdict"), _titles(rule, rule.decide(probabilities))))
+        columns.append((bar, probabilities[:, rule.positive]))
+    if results.labels:
+        columns.append((t("Label"), _titles(view.rule, results.labels.truth[shown])))
+    elif chosen.label is not None:
+        columns.append(own(chosen.label))
+    if view.rule.review:
+        columns.append((t("For review"), view.rule.needs_review(view.probabilities[shown])))
+    notes = [results.runs[0].scores.notes.get(position) for position in shown.tolist()]
+    if any(notes):
+        columns.append((t("Note"), [t(note) if note else "" for note in notes]))
+    return columns + [own(index) for index in view.other_columns[:SHOWN_COLUMNS]]
+
+
+def _titles(rule: Rule, indices: np.ndarray) -> list[str]:
+    titles = [label_title(label) for label in rule.labels]
+    return ["" if index == UNSCORED else titles[index] for index in indices]
+
+
+@guard()
+def _explain(view: View, position: int, runs: int) -> None:
+    chosen = view.request.columns
+    first, second = (view.cells.column(index)[position].as_py() for index in (chosen.first, chosen.second))
+    st.text(f"A  {first[:SHOWN_CHARACTERS]}\nB  {second[:SHOWN_CHARACTERS]}")
+    index = 0
+    if runs > 1:
+        titles = [run_title(run) for run in view.results.runs]
+        index = st.selectbox(t("Model"), range(runs), 0, titles.__getitem__, key="batch_explained", width=260)
+    run, model = view.results.runs[index], view.request.models[index]
+    if note := run.scores.notes.get(position):
+        st.text(t(note))
+        return
+    if fingerprint(find_model(model.name)) != view.status.result["fingerprints"][index]:
+        st.warning(t("The model has changed since this job ran. This is what it says now."))
+    matcher = shared_matcher(model.name).with_task(model.task).with_words(view.request.words)
+    matcher.task = view.rules[index].task  # A copy, which takes the visitor's threshold.
+    show_explanation(matcher, first, second, key="batch_pair")
