@@ -24,4 +24,4 @@ if pinned:
     explore.compare(pinned, current)
 else:
     st.html(cards.summary(found))
-pair_view.show_evidence(matcher, first, second, found, key="explore")
+pair_view.show_evidence(matcher, first, second, found, focus=explore.focus(first, second), key="explore")

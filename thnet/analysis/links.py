@@ -48,8 +48,6 @@ def all_links(explanation: Explanation) -> list[Link]:
 
 
 def telling_links(explanation: Explanation) -> list[Link]:
-    """The links, most telling first: different words before identical ones, then by strength and attention gained."""
+    """The links, different words before identical ones, then by how strong they are and how much attention they get."""
     links = [link for link in all_links(explanation) if link.strength or link.opposition]
-    return sorted(
-        links, key=lambda link: (link.identical, -max(link.strength, link.opposition), link.before - link.after)
-    )
+    return sorted(links, key=lambda link: (link.identical, -max(link.strength, link.opposition) * link.after))

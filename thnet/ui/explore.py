@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -13,22 +13,32 @@ from thnet.ui.display import section
 from thnet.ui.language import t
 from thnet.ui.pair_view import SEMEMES, show_chart
 
-GALLERY = {
-    Message("Synonyms"): ("中国的历史十分悠久", "华夏的历史非常久远"),
-    Message("Polysemy"): ("他买了一部苹果手机", "他买了一袋新鲜苹果"),
-    Message("Word order"): ("北京到上海的机票多少钱", "上海到北京的机票多少钱"),
-    Message("Negation"): ("这张卡可以在国外使用", "这张卡不可以在国外使用"),
-    Message("Opposites"): ("怎么提高信用卡的额度", "怎么降低信用卡的额度"),
-    Message("New words"): ("花呗怎么用微信还款", "怎样通过微信还花呗"),
-    Message("Long pair"): (
-        "我上个星期在你们的网站上买了一台笔记本电脑，收到以后发现屏幕有裂痕，请问应该怎么申请退货并且拿回货款？",
-        "上周从贵公司网站购买的笔记本电脑到货时屏幕已经破损，我想把它退掉并且要回付过的钱，需要办理哪些手续？",
+
+class Example(NamedTuple):
+    title: Message
+    pair: tuple[str, str]
+    focus: tuple[str, str] | None = None  # The two words whose senses it opens on.
+
+
+GALLERY = [
+    Example(Message("Synonyms"), ("中国的历史十分悠久", "华夏的历史非常久远"), ("中国", "华夏")),
+    Example(Message("Polysemy"), ("她在院子里种了很多花", "她在商场里花了很多钱"), ("花", "花")),
+    Example(Message("Word order"), ("北京到上海的机票多少钱", "上海到北京的机票多少钱")),
+    Example(Message("Negation"), ("这张卡可以在国外使用", "这张卡不可以在国外使用")),
+    Example(Message("Opposites"), ("怎么提高信用卡的额度", "怎么降低信用卡的额度"), ("提高", "降低")),
+    Example(Message("New words"), ("花呗怎么用微信还款", "怎样通过微信还花呗")),
+    Example(
+        Message("Long pair"),
+        (
+            "我上个星期在你们的网站上买了一台笔记本电脑，收到以后发现屏幕有裂痕，请问应该怎么申请退货并且拿回货款？",
+            "上周在你们网站购买的笔记本电脑到货时屏幕已经破损，我想把它退掉并且收回支付的费用，需要办理哪些手续？",
+        ),
+        ("买", "购买"),
     ),
-}
+]
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(NamedTuple):
     """An explanation, and the line that says which model gave it."""
 
     found: Explanation
@@ -37,12 +47,12 @@ class Judged:
 
 def pick_pair() -> tuple[str, str]:
     """The visitor's two sentences, at first the gallery's first pair."""
-    state, pairs = st.session_state, list(GALLERY.values())
+    state, pairs = st.session_state, [example.pair for example in GALLERY]
     for name, text in zip(("first", "second"), pairs[0], strict=True):
         state.setdefault(name, text)
     pair = (state["first"], state["second"])
     state["example"] = pairs.index(pair) if pair in pairs else None
-    titles = [t(title) for title in GALLERY]
+    titles = [t(example.title) for example in GALLERY]
     st.pills(
         t("Examples"),
         range(len(pairs)),
@@ -53,6 +63,11 @@ def pick_pair() -> tuple[str, str]:
         width="stretch",
     )
     return pair
+
+
+def focus(first: str, second: str) -> tuple[str, str] | None:
+    """The words that a gallery pair is about."""
+    return next((example.focus for example in GALLERY if example.pair == (first, second)), None)
 
 
 def edit_pair() -> None:

@@ -113,7 +113,9 @@ def _model_picker() -> None:
         chosen = _with_task(shared_matcher(model))
     titles = {name: task_title(name) for name in chosen.tasks}
     help_text = t("Data sets disagree on what “same” means. Pick the sense that is closest to your work.")
-    st.selectbox(t("Task"), list(titles), format_func=titles.get, help=help_text, **_choice("task", chosen.task.name))
+    st.selectbox(
+        t("Task"), list(titles), format_func=titles.__getitem__, help=help_text, **_choice("task", chosen.task.name)
+    )
     st.caption(plain(chosen.task.meaning))
     if words := own_words():
         st.caption(t("Your own words in use: {count}", count=len(words)))

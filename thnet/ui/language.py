@@ -42,7 +42,7 @@ def current() -> str:
 def t(template: str | Message, /, **values: Any) -> str:
     """`template` in the visitor's language, filled with `values`. The result is plain text, not Markdown."""
     if isinstance(template, Message):
-        template, values = template.template, template.values
+        return t(template.template, **template.values)
     values = {name: t(value) if isinstance(value, Message) else value for name, value in values.items()}
     return catalogue(current()).get(template, template).format(**values)
 

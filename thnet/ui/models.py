@@ -12,7 +12,7 @@ DEFAULT_MODEL = "base"
 
 def shared_matcher(model: str = DEFAULT_MODEL) -> Matcher:
     """The model of that name, loaded again whenever its files change."""
-    files = sorted((file.name, file.stat().st_mtime_ns) for file in find_model(model).iterdir())
+    files = sorted((file.name, file.stat().st_mtime_ns) for file in find_model(model).glob("*"))
     return _load(model, tuple(files))
 
 

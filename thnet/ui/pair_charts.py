@@ -19,12 +19,13 @@ from thnet.ui.cards import positive_label
 from thnet.ui.language import t
 from thnet.ui.pictures import FONT, Spec
 
-BLUE, ORANGE, GREY = "31,105,210", "214,90,10", "135,148,171"
+BLUE, ORANGE = "31,105,210", "214,90,10"
 PAGE_WIDTH = 1050  # Beside the sidebar, on a screen 1366 wide.
 LABEL_WIDTH = 78
 NUMBERED = 27  # The smallest cell that holds its number.
 LONGEST_LABEL = 6
 
+_BLANK = "'\u200b'"  # A line with nothing on it would take no height.
 _INK = {"labelColor": "currentColor", "titleColor": "currentColor"}
 _CONFIG = {
     "font": FONT,
@@ -99,9 +100,7 @@ def sememe_grid(found: Explanation, *, picked: Link | None = None, width: int = 
         squares["params"] = [{"name": "cell", "select": select, "value": [{"i": picked.i, "j": picked.j}]}]
         outline = {"type": "rect", "fill": None, "stroke": "currentColor", "strokeWidth": 2.5, "cornerRadius": 3}
         layers.append({"transform": [{"filter": {"param": "cell", "empty": False}}], "mark": outline})
-    return _chart(
-        cells, _matrix(found.words1, found.words2, size) | {"layer": layers}, found.words1, found.words2, size
-    )
+    return _chart(cells, _matrix(found.words1, found.words2, size) | {"layer": layers}, found.words1, found.words2)
 
 
 def heatmaps(view: Alignment) -> Spec:
@@ -153,7 +152,11 @@ def heatmaps(view: Alignment) -> Spec:
         panel(name, shared, f"datum.{name} > {low + 0.65 * (high - low)}", figures(name) if size >= NUMBERED else "''")
         for name in ("before", "after")
     ]
-    diverging = {"domain": [-reach, 0, reach], "range": [_ramp(ORANGE)[1], *_ramp(BLUE)]}
+    diverging = {
+        "domain": [-reach, -reach / 100, 0, reach],
+        "range": _ramp(ORANGE)[::-1] + _ramp(BLUE),
+        "interpolate": "rgb",
+    }
     signs = f"abs(datum.change) < {reach / 10} ? '' : datum.change > 0 ? '+' : '−'"
     panels.append(
         panel(
@@ -161,7 +164,7 @@ def heatmaps(view: Alignment) -> Spec:
         )
     )
     layout = {"concat": panels, "columns": across, "spacing": 16, "resolve": {"scale": {"fill": "independent"}}}
-    return _chart(cells, layout, view.rows, view.columns, size)
+    return _chart(cells, layout, view.rows, view.columns)
 
 
 def influence_bars(found: Explanation) -> Spec:
@@ -209,18 +212,19 @@ def influence_bars(found: Explanation) -> Spec:
         }
         for side, (name, words, _) in sides.items()
     ]
-    return _chart(bars, {"concat": panels, "columns": across, "spacing": 24}, found.words1, found.words2, size)
+    return _chart(bars, {"concat": panels, "columns": across, "spacing": 24}, found.words1, found.words2)
 
 
-def _chart(data: list[dict[str, Any]], body: Spec, rows: Sequence[str], columns: Sequence[str], size: int) -> Spec:
+def _chart(data: list[dict[str, Any]], body: Spec, rows: Sequence[str], columns: Sequence[str]) -> Spec:
     # The words travel as data and never inside an expression, so nothing that a user types can be run.
     labels = {"rows": [_short(word) for word in rows], "columns": [_short(word) for word in columns]}
     return {
-        "data": {"values": data},
+        "data": {"name": "cells"},
+        "datasets": {"cells": data},
         "params": [{"name": name, "value": words} for name, words in labels.items()],
         "autosize": {"type": "pad"},
         "background": "transparent",
-        "padding": 3,
+        "padding": dict.fromkeys(("left", "top", "right", "bottom"), 3),
         "config": _CONFIG,
         **body,
     }
@@ -242,7 +246,7 @@ def _axis(field: str, labels: str, words: Sequence[str], size: int, *, orient: s
         # Above the grid, blank lines come first, so that every word ends next to its column.
         blank = f"({lines} - ceil(length({label}) / {width})) * {width}" if orient == "top" else "0"
         starts = [f"{line * width} - {blank}" for line in range(lines)]
-        label = "[" + ", ".join(f"substring({label}, {start}, {start} + {width})" for start in starts) + "]"
+        label = "[" + ", ".join(f"substring({label}, {start}, {start} + {width}) || {_BLANK}" for start in starts) + "]"
         axis |= {"labelLineHeight": font + 1, "labelPadding": 5 + (lines - 1) * (font + 1) * (orient == "top")}
     scale = {"domain": list(range(len(words))), "paddingInner": padding, "paddingOuter": 0}
     return {"field": field, "type": "ordinal", "title": None, "scale": scale, "axis": axis | {"labelExpr": label}}
@@ -250,7 +254,7 @@ def _axis(field: str, labels: str, words: Sequence[str], size: int, *, orient: s
 
 def _cell_text(field: str, on_dark: str, font: int) -> Spec:
     fill = {"condition": {"test": on_dark, "value": "white"}, "value": "currentColor"}
-    mark = {"type": "text", "fontSize": font, "fontWeight": 600, "style": "th-passive"}
+    mark = {"type": "text", "fontSize": font, "fontWeight": 600}
     return {
         "transform": [{"filter": f"datum.{field}"}],
         "mark": mark,

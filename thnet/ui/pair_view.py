@@ -40,12 +40,13 @@ def show_explanation(matcher: Matcher, first: str, second: str, *, key: str) -> 
         show_evidence(matcher, first, second, found, key=key)
 
 
-def show_evidence(matcher: Matcher, first: str, second: str, found: Explanation, *, key: str) -> None:
-    """What lies under the verdict. Each part reruns alone when it is used."""
-    _sememes(matcher, found, key)
-    st.space("xsmall")
+def show_evidence(
+    matcher: Matcher, first: str, second: str, found: Explanation, *, key: str, focus: tuple[str, str] | None = None
+) -> None:
+    """What lies under the verdict, opened at the words in `focus`. Each part reruns alone when it is used."""
+    links = telling_links(found) or [link_at(found, 0, 0)]
+    _sememes(matcher, found, next((link for link in links if (link.first, link.second) == focus), links[0]), key)
     _attention(matcher, first, second, found, key)
-    st.space("xsmall")
     _influence(found, key)
 
 
@@ -75,9 +76,8 @@ def model_line(matcher: Matcher) -> str:
 
 @st.fragment
 @guard()
-def _sememes(matcher: Matcher, found: Explanation, key: str) -> None:
+def _sememes(matcher: Matcher, found: Explanation, start: Link, key: str) -> None:
     section(t(SEMEMES), t(SEMEMES_HELP))
-    start = next(iter(telling_links(found)), link_at(found, 0, 0))
     grid = pair_charts.sememe_grid(found, picked=start)
     left, right = st.columns([max(grid["width"], 330) + pair_charts.LABEL_WIDTH, max(330, 900 - grid["width"])])
     with left.container(key=f"th_scroll_{key}_grid"):
