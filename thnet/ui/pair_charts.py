@@ -73,8 +73,8 @@ def sememe_grid(found: Explanation, *, picked: Link | None = None, width: int = 
             "shared": " ".join(link.shared) or "–",
             "value": max(link.strength, link.opposition),
             "m": link.strength,
-            "opposed": link.opposition > 0,
-            "sign": "≠" if link.opposition else "=" if link.identical else str(len(link.shared) or ""),
+            "opposed": link.opposition > link.strength,
+            "sign": "≠" if link.opposition > link.strength else "=" if link.identical else str(len(link.shared) or ""),
         }
         for link in all_links(found)
     ]
@@ -82,7 +82,7 @@ def sememe_grid(found: Explanation, *, picked: Link | None = None, width: int = 
         "mark": {"type": "rect", "cornerRadius": 3, "cursor": "pointer"},
         "encoding": {
             "fill": {
-                "condition": {"test": "datum.opposed", "value": f"rgba({ORANGE},0.95)"},
+                "condition": {"test": "datum.opposed", "value": {"expr": f"'rgba({ORANGE},' + datum.value + ')'"}},
                 **_number("m", scale={"domain": [0, 1], "range": _ramp(BLUE)}, title=t("Link strength M")),
                 "legend": {"gradientLength": 120, "titleOrient": "left", "values": [0, 1], "format": "d"},
             },
@@ -93,7 +93,7 @@ def sememe_grid(found: Explanation, *, picked: Link | None = None, width: int = 
             ],
         },
     }
-    signs = _cell_text("sign", "datum.opposed || datum.m > 0.65", min(16, size - 7))
+    signs = _cell_text("sign", "datum.value > 0.65", min(16, size - 7))
     layers = [squares, signs]
     if picked:
         select = {"type": "point", "fields": ["i", "j"], "toggle": False, "clear": False}
@@ -219,6 +219,7 @@ def _chart(data: list[dict[str, Any]], body: Spec, rows: Sequence[str], columns:
     # The words travel as data and never inside an expression, so nothing that a user types can be run.
     labels = {"rows": [_short(word) for word in rows], "columns": [_short(word) for word in columns]}
     return {
+        "$schema": "https://vega.github.io/schema/vega-lite/v6.json",  # Names the dialect; it is never fetched.
         "data": {"name": "cells"},
         "datasets": {"cells": data},
         "params": [{"name": name, "value": words} for name, words in labels.items()],
