@@ -1,0 +1,1 @@
+"""Labelled pairs, made by code, that differ in one known way or in none."""
