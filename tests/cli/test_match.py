@@ -1,0 +1,77 @@
+"""`thnet match` and `thnet dedupe`."""
+
+import csv
+
+import pytest
+
+from thnet.cli import main
+from thnet.tables.reader import open_table
+
+
+@pytest.fixture
+def run(tmp_path, tiny_base, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    faq = "question,answer,id\n怎么退货,=1+1,007\n,没有问题,008\n几点开门,九点,009\n怎么开发票,在订单页,010\n"
+    (tmp_path / "faq.csv").write_text(faq, encoding="gb18030")
+    questions = "id,question\n001,幾點開門\n002,\n003,我想退货\n004,几点开门\n"
+    (tmp_path / "questions.csv").write_text(questions, encoding="utf-8")
+    return lambda line: main([*line.split(), "--model", str(tiny_base)])
+
+
+def read(name):
+    with open(name, encoding="utf-8-sig", newline="") as stream:  # noqa: PTH123
+        return list(csv.DictReader(stream))
+
+
+def test_match_writes_k_rows_for_each_question_with_the_faqs_columns(run, capsys):
+    assert run("match questions.csv --against faq.csv --top 2 --threshold 1 -o out.csv") == 0
+    rows = read("out.csv")
+    assert list(rows[0]) == ["id", "question", "rank", "match", "probability", "verdict", "answer", "faq_id", "note"]
+    assert [(row["id"], row["rank"]) for row in rows] == [(f"00{k}", rank) for k in "1234" for rank in "12"]
+    assert list(rows[0].values())[3:] == ["几点开门", "1.0", "match", "九点", "009", ""]
+    assert [row["verdict"] for row in rows[1:6]] == ["no match", "", "", "no match", "no match"]
+    assert rows[2]["note"] == "A sentence is empty."
+    said = capsys.readouterr().err
+    assert "2 of 4 questions" in said
+    assert "The first is row 3" in said
+
+
+def test_a_small_faq_gives_all_its_entries_and_no_formula(run):
+    assert run("match questions.csv --against faq.csv --top 9 -o out.csv") == 0
+    assert sorted(row["answer"] for row in read("out.csv") if row["id"] == "003") == ["'=1+1", "九点", "在订单页"]
+
+
+def test_dedupe_keeps_every_row_in_order(run):
+    assert run("dedupe questions.csv --threshold 1 -o out.csv") == 0
+    rows = [(row["id"], row["group"], row["group_size"], row["representative"]) for row in read("out.csv")]
+    assert rows[::3] == [("001", "1", "2", "幾點開門"), ("004", "1", "2", "幾點開門")]
+    assert rows[1:3] == [("002", "2", "1", ""), ("003", "3", "1", "我想退货")]
+
+
+def test_unique_keeps_the_representatives(run):
+    assert run("dedupe questions.csv --threshold 1 --unique -o out.csv") == 0
+    assert [row["id"] for row in read("out.csv")] == ["001", "002", "003"]
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "jsonl"])
+def test_typed_formats_hold_probabilities_as_numbers(run, suffix):
+    for command in ("match questions.csv --against faq.csv", "dedupe questions.csv"):
+        assert run(f"{command} -o out.{suffix}") == 0
+        table = open_table(f"out.{suffix}")
+        assert table.sample[0].cells[table.columns.index("probability")] >= 0
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("match questions.csv --against faq.csv -o faq.csv", "also the input"),
+        ("match questions.csv --against faq.csv -o out.csv --top 0", "1 to 100"),
+        ("match questions.csv --against faq.csv -o out.csv --faq-column title", "faq.csv has no column title"),
+        ("dedupe questions.csv -o out.csv --task entailment", "Choose a task"),
+    ],
+)
+def test_mistakes_are_named_and_write_nothing(run, capsys, tmp_path, line, said):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert run(line) == 1
+    assert said in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

@@ -1,0 +1,116 @@
+"""A list of sentences, each encoded once, that can name its likeliest partners for any sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from thnet.inference.matcher import Encoded, Matcher
+from thnet.messages import Message, THNetError
+from thnet.tables.reader import chunks
+
+MAX_SENTENCES, MAX_CHARACTERS = 100_000, 5_000_000  # Every word's vector is held in memory.
+OVERLAP_WEIGHT = 0.3  # Of shared characters in `similarity`; the sentence vectors have the rest.
+UNREAD = -1
+_CELLS = 2**23  # Similarities held at once.
+
+Text = str | Message  # A sentence, or why a row has none.
+Progress = Callable[[float, float | None, Message | None], object]  # Done, total, stage
+
+
+def quiet(done: float, total: float | None, stage: Message | None) -> None:
+    """The `Progress` that reports nothing."""
+
+
+class Index:
+    """Texts with the same normal form share one of `sentences`."""
+
+    def __init__(self, matcher: Matcher, texts: Sequence[Text], *, progress: Progress = quiet) -> None:
+        from sklearn.feature_extraction.text import TfidfVectorizer
+
+        check_task(matcher)
+        _check_size(texts, matcher.max_length)
+        self.matcher = matcher
+        self.sentences: list[Encoded] = []
+        self.places = np.full(len(texts), UNREAD)  # Each text's position in `sentences`.
+        self.notes: dict[int, Message] = {}  # Why a text is UNREAD.
+        seen: dict[str, int] = {}
+        for positions in chunks(range(len(texts)), 2_000):
+            progress(positions[0], len(texts), Message("Reading the sentences"))
+            for position, found in zip(positions, encode(matcher, [texts[k] for k in positions]), strict=True):
+                if isinstance(found, Message):
+                    self.notes[position] = found
+                    continue
+                if found.text not in seen:
+                    seen[found.text] = len(self.sentences)
+                    self.sentences.append(found)
+                self.places[position] = seen[found.text]
+        if not seen:
+            reason = next(iter(self.notes.values()), Message("A sentence is empty."))
+            raise THNetError(
+                "The list has no sentence that the model can read. Check its column. {reason}", reason=reason
+            )
+        self.vectors = np.stack([sentence.vector for sentence in self.sentences])
+        self._grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32)
+        self._holders = self._grams.fit_transform(seen).T.tocsr()  # (grams, sentences)
+
+    def similarity(self, queries: Sequence[Encoded]) -> np.ndarray:
+        """(queries, sentences): a blend of the cosines of the sentence vectors and of the characters' TF-IDF."""
+        overlap = OVERLAP_WEIGHT * self._grams.transform([query.text for query in queries]) @ self._holders
+        blend = (1 - OVERLAP_WEIGHT) * np.stack([query.vector for query in queries]) @ self.vectors.T
+        blend += overlap.toarray()
+        return blend
+
+    def nearest(
+        self, queries: Sequence[Encoded], count: int, *, among: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each query's most similar sentences, in no order, and their similarities: both (queries, count or fewer).
+
+        among: the only sentences that may be chosen.
+        """
+        places, similarities = [], []
+        for block in chunks(queries, max(1, _CELLS // len(self.sentences))):
+            blend = self.similarity(block) if among is None else self.similarity(block)[:, among]
+            kept = min(count, blend.shape[1])
+            best = blend.argpartition(-kept, axis=1)[:, -kept:].copy()  # A view would keep the whole block alive.
+            places.append(best if among is None else among[best])
+            similarities.append(np.take_along_axis(blend, best, axis=1))
+        return np.concatenate(places), np.concatenate(similarities)
+
+    def judge(self, queries: Sequence[Encoded], places: np.ndarray) -> np.ndarray:
+        """The full network's probability that each query means the same as the sentences in its row of `places`."""
+        firsts = [query for query in queries for _ in range(places.shape[1])]
+        probabilities = self.matcher.compare(firsts, [self.sentences[place] for place in places.flat])
+        return probabilities[:, self.matcher.task.positive].reshape(places.shape)
+
+
+def encode(matcher: Matcher, texts: Sequence[Text]) -> list[Encoded | Message]:
+    encoded = iter(matcher.encode([text for text in texts if not isinstance(text, Message)]))
+    return [text if isinstance(text, Message) else next(encoded) for text in texts]
+
+
+def check_task(matcher: Matcher) -> None:
+    if not matcher.task.two_way:
+        raise THNetError(
+            "The task {task} does not say whether two sentences are the same. Choose a task that does.",
+            task=matcher.task.name,
+        )
+
+
+def choose_threshold(matcher: Matcher, threshold: float | None) -> float:
+    """`threshold`, or else the task's own."""
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise THNetError("The threshold is a probability: give a number from 0 to 1.")
+    return matcher.task.threshold if threshold is None else threshold
+
+
+def _check_size(texts: Sequence[Text], max_length: int) -> None:
+    characters = sum(min(len(text), max_length) for text in texts if isinstance(text, str))
+    if len(texts) > MAX_SENTENCES or characters > MAX_CHARACTERS:
+        raise THNetError(
+            "An FAQ or a list to group holds at most {rows:,} sentences and {characters:,} characters. "
+            "Split it, for example by topic.",
+            rows=MAX_SENTENCES,
+            characters=MAX_CHARACTERS,
+        )

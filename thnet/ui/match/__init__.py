@@ -1,0 +1,1 @@
+"""The Match page: questions against an FAQ, and duplicates in a list."""

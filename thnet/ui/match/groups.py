@@ -1,0 +1,68 @@
+"""A list's groups, the members of one, and why a member belongs."""
+
+from __future__ import annotations
+
+import numpy as np
+import streamlit as st
+
+from thnet.analysis.lists import write_groups
+from thnet.jobs.job import Job
+from thnet.jobs.matching import Grouped, load_grouped
+from thnet.ui.display import section
+from thnet.ui.language import t
+from thnet.ui.match import widgets
+
+
+def show_groups(job: Job) -> None:
+    found = widgets.kept("match_results", job.id, lambda: load_grouped(job.folder, job.parameters))
+    sentences, grouping, sizes = found.sentences, found.grouping, found.grouping.sizes
+    with st.container(horizontal=True, vertical_alignment="center"):
+        summary = t(
+            "Sentences: {count:,} · groups: {groups:,} · with duplicates: {shared:,} · threshold: {threshold:.2f}",
+            count=len(grouping.groups),
+            groups=len(sizes),
+            shared=int((sizes > 1).sum()),
+            threshold=job.parameters["threshold"],
+        )
+        st.markdown(f"**{summary}**")
+        widgets.show_job_model(job)
+    widgets.warn_unread(sentences, grouping.notes)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        wanted = widgets.search_box(sentences, key=f"{job.id}_search")
+        widgets.download_menu(t("Every row"), "groups", lambda path: write_groups(path, sentences, grouping))
+        widgets.download_menu(
+            t("One row for each group"), "unique", lambda path: write_groups(path, sentences, grouping, unique=True)
+        )
+    groups = np.unique(grouping.groups[wanted])
+    if not len(groups):
+        st.info(t("Nothing fits this search."))
+        return
+    left, right = st.columns(2)
+    with left:
+        section(t("Groups"), t("Largest first. Select one to see its members."))
+        groups = widgets.limit_rows(groups)
+        columns: list[widgets.Column] = [
+            (t("Group"), (groups + 1).tolist()),
+            (t("Representative"), widgets.texts(sentences, grouping.representatives[groups])),
+            (t("Sentences"), sizes[groups].tolist()),
+        ]
+        group = int(groups[widgets.pick_row(columns, key="match_group", visible=9)])
+    with right:
+        section(t("Members"), t("Each is judged the same as the representative."))
+        member = _pick_member(found, group)
+    representative = grouping.representatives[group]
+    if member != representative:
+        widgets.explain(lambda: widgets.job_matcher(job), sentences.text(representative), sentences.text(member))
+
+
+def _pick_member(found: Grouped, group: int) -> int:
+    members = widgets.limit_rows(found.grouping.members(group))
+    columns: list[widgets.Column] = [
+        (t("Row"), [found.sentences.rows[member].number for member in members]),
+        (t("Sentence"), widgets.texts(found.sentences, members)),
+        widgets.probability_column(found.grouping.probabilities[members]),
+        *widgets.other_columns(found.sentences, members),
+    ]
+    # The representative and its copies come first, and there is nothing to explain about them.
+    start = int(np.argmax(found.grouping.probabilities[members] < 1))
+    return int(members[widgets.pick_row(columns, key="match_member", start=start, visible=9)])

@@ -1,0 +1,85 @@
+"""Questions with their hits, and the explanation of one hit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from thnet.analysis.lists import SentenceList, write_matches
+from thnet.analysis.retrieval import Hits
+from thnet.inference.matcher import Matcher
+from thnet.jobs.job import Job
+from thnet.jobs.matching import Matched, load_matched
+from thnet.ui.display import plain, section
+from thnet.ui.language import t
+from thnet.ui.match import widgets
+
+
+def show_matches(job: Job) -> None:
+    found = widgets.kept("match_results", job.id, lambda: load_matched(job.folder, job.parameters))
+    questions, hits = found.questions, found.hits
+    summary = st.container(horizontal=True, vertical_alignment="center")
+    widgets.warn_unread(found.faq, found.faq_notes)
+    widgets.warn_unread(questions, hits.notes)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        threshold = widgets.threshold_slider(job.parameters["threshold"], key=f"{job.id}_threshold")
+        matched = hits.matched(threshold)
+        kinds = {"all": t("All"), "match": t("With a match"), "none": t("No match")}
+        kind = st.segmented_control(
+            t("Show"), kinds, default="all", required=True, format_func=kinds.__getitem__, key=f"{job.id}_kind"
+        )
+        wanted = widgets.search_box(questions, key=f"{job.id}_search")
+        chunks = [(questions.rows, hits)]
+        widgets.download_menu(
+            t("Download"), "matches", lambda path: write_matches(path, questions, found.faq, chunks, threshold)
+        )
+    with summary:
+        counts = {"matched": int(matched.sum()), "count": len(matched), "share": matched.mean()}
+        st.markdown(f"**{t('{matched:,} of {count:,} questions have a match ({share:.0%}).', **counts)}**")
+        widgets.show_job_model(job)
+    positions = np.flatnonzero(wanted if kind == "all" else wanted & (matched == (kind == "match")))
+    if not len(positions):
+        st.info(t("Nothing fits this search."))
+        return
+    position = _pick_question(found, widgets.limit_rows(positions), matched)
+    if position in hits.notes:
+        st.info(plain(hits.notes[position]))
+        return
+    section(t("Best entries"), questions.text(position))
+    show_hits(lambda: widgets.job_matcher(job), questions.text(position), found.faq, hits, position, threshold)
+
+
+def show_hits(
+    matcher: Callable[[], Matcher], question: str, faq: SentenceList, hits: Hits, position: int, threshold: float
+) -> None:
+    """The hits of the question at `position`, and why the one that is picked has its probability."""
+    entries, probabilities = hits.entries[position], hits.probabilities[position]
+    if not (probabilities >= threshold).any():
+        st.info(t("No match: no entry reaches the threshold. These are the closest."), icon=":material/search_off:")
+    columns = [
+        (t("FAQ question"), widgets.texts(faq, entries)),
+        widgets.probability_column(probabilities),
+        (t("Verdict"), [_verdict(chance >= threshold) for chance in probabilities]),
+        *widgets.other_columns(faq, entries),
+    ]
+    picked = widgets.pick_row(columns, key="match_hit", visible=len(entries))
+    widgets.explain(matcher, question, faq.text(entries[picked]))
+
+
+def _pick_question(found: Matched, positions: np.ndarray, matched: np.ndarray) -> int:
+    notes = found.hits.notes
+    closest = widgets.texts(found.faq, found.hits.entries[positions, 0])
+    columns: list[widgets.Column] = [
+        (t("Row"), [found.questions.rows[position].number for position in positions]),
+        (t("Question"), widgets.texts(found.questions, positions)),
+        (t("Closest entry"), ["" if k in notes else text for k, text in zip(positions, closest, strict=True)]),
+        widgets.probability_column(found.hits.probabilities[positions, 0]),
+        (t("Verdict"), [t(notes[k]) if k in notes else _verdict(matched[k]) for k in positions]),
+    ]
+    return int(positions[widgets.pick_row(columns, key="match_row")])
+
+
+def _verdict(matched: bool) -> str:
+    return f"✓ {t('Match')}" if matched else f"✗ {t('No match')}"
