@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from thnet.inference.matcher import Matcher
 
 __all__ = ["Matcher", "THNetError"]
-__version__ = "0.1.0"
+__version__ = "1.0.0"
 
 
 def __getattr__(name: str) -> Any:

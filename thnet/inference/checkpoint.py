@@ -43,6 +43,8 @@ class Checkpoint:
                 raise THNetError("{folder} was saved by a newer THNet. Upgrade THNet to open it.", folder=str(folder))
             config, lexicon = NetworkConfig.from_dict(stored["network"]), stored["lexicon"]
             checksums = {name: stored["checksums"][name] for name in (WEIGHTS, VOCABULARY, WORDS, HISTORY)}
+            if stored["checksums"]["network"] != _network_checksum(stored["network"]):
+                raise _damaged(folder, CONFIG)
             return cls(folder, config, stored["segmenter"], lexicon["name"], lexicon["checksum"], checksums)
         except (ValueError, KeyError, TypeError) as error:
             raise _damaged(folder, CONFIG) from error
@@ -56,7 +58,7 @@ class Checkpoint:
         return content
 
     def history(self) -> dict[str, Any]:
-        """How it was trained: `settings`, `data`, `parameters`, `dev` metrics by task, and the `points` of the curves."""
+        """How it was trained: `settings`, `data`, `parameters`, `dev` figures, and the `points` of the curves."""
         return dict(json.loads(self.read(HISTORY)))
 
     def card(self) -> str:
@@ -80,8 +82,8 @@ class Checkpoint:
             source = load_lexicon(self.lexicon_name)
         if source.checksum != self.lexicon_checksum:
             raise THNetError(
-                "{folder} was trained with another version of the lexicon {name}. Reinstall THNet's exact requirements, "
-                "or pass --lexicon {name} to use this version all the same.",
+                "{folder} was trained with another version of the lexicon {name}. Reinstall THNet's exact "
+                "requirements, or pass --lexicon {name} to use this version all the same.",
                 folder=str(self.folder),
                 name=self.lexicon_name,
             )
@@ -111,7 +113,8 @@ def write_checkpoint(folder: Path, inputs: Inputs, *, weights: bytes, history: M
         "network": asdict(inputs.config),
         "segmenter": inputs.segmenter.name,
         "lexicon": {"name": lexicon.name, "checksum": lexicon.checksum},
-        "checksums": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        "checksums": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        | {"network": _network_checksum(asdict(inputs.config))},
     }
     with atomic(folder) as draft:
         draft.mkdir()
@@ -125,6 +128,10 @@ def require_replaceable(folder: Path) -> None:
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
     if folder.is_file() or names - own or (names and WORDS not in names):
         raise THNetError("{folder} holds other files than a checkpoint's. Choose a new folder.", folder=str(folder))
+
+
+def _network_checksum(network: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(network, sort_keys=True).encode()).hexdigest()
 
 
 def _json(value: object, indent: int | None = None) -> bytes:

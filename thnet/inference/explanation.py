@@ -71,9 +71,8 @@ def build_explanation(
     """Put the network's padded outputs into words. The last three are class probabilities."""
     lexicon, config = inputs.lexicon, inputs.config
     entries1, entries2 = ([lexicon.look_up(word) for word in sentence.words] for sentence in sentences)
-    knowledge, opposition, before, after = (
-        grid[: len(entries1), : len(entries2)] for grid in (relations[M], relations[OPPOSITION], *scores)
-    )
+    relations, before, after = (grid[..., : len(entries1), : len(entries2)] for grid in (relations, *scores))
+    opposition = relations[OPPOSITION] if (config.head, config.knowledge) == ("rich", "graded") else None
     probability = float(probabilities[task.positive])
     influence1, influence2 = ((probability - rows[:, task.positive]).tolist() or [None] for rows in without_word)
     sememes1, sememes2 = ([entry.sememes for entry in entries] for entries in (entries1, entries2))
@@ -95,10 +94,10 @@ def build_explanation(
         ],
         opposed_sememes=[
             [_opposed(lexicon, a, b) if opposed else [] for b, opposed in zip(sememes2, row, strict=True)]
-            for a, row in zip(sememes1, opposition, strict=True)
+            for a, row in zip(sememes1, np.zeros_like(before) if opposition is None else opposition, strict=True)
         ],
-        knowledge=knowledge,
-        opposition=opposition if (config.head, config.knowledge) == ("rich", "graded") else None,
+        knowledge=relations[M],
+        opposition=opposition,
         scores_before=before,
         scores_after=after,
         attention_before=softmax(before),

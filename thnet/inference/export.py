@@ -13,7 +13,6 @@ from torch import Tensor, nn
 
 from thnet.inference.checkpoint import Checkpoint
 from thnet.inference.weights import load_network
-from thnet.model.inputs import RELATIONS
 from thnet.model.network import Comparison, Network
 
 # Without VNNI, a CPU adds two byte products in 16 bits: 255 * 63 * 2 still fits.
@@ -45,7 +44,7 @@ def export_comparison(checkpoint: Checkpoint) -> bytes:
     examples = {
         "words": torch.zeros(4, 3, checkpoint.config.width),
         "real": torch.ones(4, 3, dtype=torch.bool),
-        "relations": torch.zeros(2, RELATIONS, 3, 3),
+        "relations": torch.zeros(2, checkpoint.config.relations, 3, 3),
         "gamma": torch.tensor(1.0),
     }
     sides = {0: "sides", 1: "n"}

@@ -131,7 +131,10 @@ class Matcher:
     def explain(self, first: str, second: str, *, gamma: float | None = None) -> Explanation:
         """A pair's verdict with the evidence behind it. `gamma` reruns the network with another weight for M."""
         gamma = self.gamma if gamma is None else gamma
-        a, b = (_required(found) for found in self.encode([_text(first), _text(second)]))
+        if not abs(gamma) <= 1000:
+            raise THNetError("γ must be a number between -1000 and 1000.")
+        first, second = _text(first), _text(second)
+        a, b = (_required(found) for found in self.encode([first, second]))
         relations = self.inputs.relations([a.sentence], [b.sentence])
         _, before, after = self._runtime.compare(*stack_words([a.word_vectors, b.word_vectors]), relations, gamma)
         shorter = [[s.without(k) for k in range(len(s.words)) if len(s.words) > 1] for s in (a.sentence, b.sentence)]
@@ -189,7 +192,7 @@ class Matcher:
         return calibrated(logits, self.task, identical=[a.text == b.text for a, b in zip(firsts, seconds, strict=True)])
 
     def _score(self, pairs: Sequence[Sequence[str]]) -> list[Score]:
-        if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+        if not all(_is_pair(pair) for pair in pairs):
             raise THNetError("Give a list of pairs, each of two sentences: [(a, b), (c, d)].")
         encoded = self.encode([_text(text) for pair in pairs for text in pair])
         sides = list(zip(encoded[::2], encoded[1::2], strict=True))
@@ -224,6 +227,10 @@ class Matcher:
 
 def _new_cache() -> LRUCache[str, Encoded]:
     return LRUCache(_CACHE_BYTES, getsizeof=lambda encoded: encoded.word_vectors.nbytes + 1024)
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, tuple | list | np.ndarray) and len(value) == 2
 
 
 def _text(value: object) -> str:

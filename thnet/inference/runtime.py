@@ -39,7 +39,7 @@ class Runtime(Protocol):
 
 
 class OnnxRuntime:
-    """Each call uses one core; `in_parallel` keeps the others busy, which scales better than splitting small products."""
+    """Each call uses one core; `in_parallel` keeps the others busy, which beats splitting small products."""
 
     words_per_batch = 1024
 

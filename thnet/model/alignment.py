@@ -48,4 +48,7 @@ class BiLSTM(nn.Module):
         def reverse(sequence: Tensor) -> Tensor:
             return sequence.flatten(0, 1).index_select(0, mirror.flatten()).view_as(sequence)
 
-        return torch.cat([self.forwards(states)[0], reverse(self.backwards(reverse(states))[0])], dim=-1)
+        # Under autocast cuDNN's LSTM always takes float16, where small gradients vanish.
+        with torch.autocast("cuda", enabled=False):
+            states = states.float() if states.is_cuda else states
+            return torch.cat([self.forwards(states)[0], reverse(self.backwards(reverse(states))[0])], dim=-1)

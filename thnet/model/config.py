@@ -68,6 +68,11 @@ class NetworkConfig:
         return {task.name: slice(end - len(task.labels), end) for task, end in zip(self.tasks, ends, strict=True)}
 
     @property
+    def relations(self) -> int:
+        """How many kinds of relation between two words the head reads; see `thnet.model.inputs`."""
+        return 5 if self.head == "rich" else 1
+
+    @property
     def classes(self) -> int:
         return sum(len(task.labels) for task in self.tasks)
 

@@ -78,6 +78,12 @@ def build_pretrained(settings: dict[str, Any]) -> nn.Module:
     return AutoModel.from_config(config, dtype=torch.float32, **({"add_pooling_layer": False} if has_pooler else {}))
 
 
+def average_tokens(states: Tensor, word_tokens: Tensor) -> Tensor:
+    """states: (batch, t, width). word_tokens: (batch, n, t). Gives (batch, n, width)."""
+    shares = word_tokens.to(states.dtype)
+    return shares / shares.sum(-1, keepdim=True).clamp(min=1) @ states
+
+
 class WordEncoder(nn.Module):
     """Runs a Transformer over a sentence's tokens and averages them into words."""
 
@@ -97,5 +103,4 @@ class WordEncoder(nn.Module):
         states = self.transformer(tokens, real)
         if self.pretrained:
             states = states.last_hidden_state
-        shares = word_tokens.to(states.dtype)
-        return self.projection(shares / shares.sum(-1, keepdim=True).clamp(min=1) @ states)
+        return self.projection(average_tokens(states, word_tokens))

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from thnet.model.alignment import BiLSTM, pool
 from thnet.model.config import NetworkConfig
-from thnet.model.inputs import IDENTICAL, RELATIONS, M
+from thnet.model.inputs import IDENTICAL, M
 
 
 class Sides(NamedTuple):
@@ -22,7 +22,7 @@ class Sides(NamedTuple):
     aligned: Tensor  # (sides, n, width): P̂, then Ĥ
     real: Tensor  # (sides, n)
     attention: Tensor  # (sides, n, n), over the other sentence
-    relations: Tensor  # (sides, RELATIONS, n, n), to the other sentence
+    relations: Tensor  # (sides, relations, n, n), to the other sentence
 
 
 def _classifier(inputs: int, hidden: int, classes: int, dropout: float) -> nn.Module:
@@ -59,7 +59,7 @@ class RichHead(nn.Module):
         super().__init__()
         width = config.width
         self.compare = nn.Linear(4 * width, width)
-        self.cues = nn.Linear(2 * RELATIONS + 5, width, bias=False)
+        self.cues = nn.Linear(2 * config.relations + 5, width, bias=False)
         self.dropout = nn.Dropout(config.dropout)
         self.lstm = BiLSTM(width, config.lstm)
         self.summary = nn.Sequential(nn.Linear(2 * (width + 2 * config.lstm), width), nn.LayerNorm(width))
@@ -83,7 +83,7 @@ class RichHead(nn.Module):
 def word_cues(sides: Sides) -> Tensor:
     """What vectors blur, for each word: its relations to the other sentence, and whether its neighbours moved with it.
 
-    Gives (sides, n, 2 * RELATIONS + 5).
+    Gives (sides, n, 2 * relations + 5).
     """
     attention = sides.attention * sides.real[..., None]
     where_attended = (sides.relations * attention[:, None]).sum(-1)

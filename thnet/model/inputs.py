@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from thnet.knowledge.lexicon import Lexicon, Words
 from thnet.knowledge.matrix import SememeMatrix, equal_items
-from thnet.messages import Message
+from thnet.messages import Message, THNetError
 from thnet.model.config import NetworkConfig
 from thnet.text.normaliser import normalise
 from thnet.text.numbers import word_numbers
@@ -22,7 +22,6 @@ from thnet.text.segmenter import Segmenter
 # The channels of `relations`. The first two come from the lexicon; the paper's head reads only M.
 M, OPPOSITION, IDENTICAL, SAME_NUMBER, OTHER_NUMBER = range(5)
 KNOWLEDGE = slice(M, OPPOSITION + 1)
-RELATIONS = 5
 
 EMPTY = Message("A sentence is empty.")
 _RAW_ALLOWANCE = 20  # Text this many times the limit is refused unread; short of that, padding may shrink away.
@@ -62,6 +61,12 @@ class Inputs:
         """These inputs with the user's own words in the lexicon and the segmenter."""
         lexicon = self.lexicon.with_words(words)
         segmenter = Segmenter(self.segmenter.name, [*self.segmenter.words, *lexicon.own])
+        for word in lexicon.own:
+            if segmenter.name == "jieba" and segmenter.cut(word) != [word]:
+                raise THNetError(
+                    "“{word}” cannot be an own word: sentences are always cut at its spaces or signs. Add its parts.",
+                    word=word[:80],
+                )
         return Inputs(self.config, segmenter, self.tokenizer, lexicon)
 
     def read(self, text: str) -> Sentence | Message:
@@ -94,13 +99,13 @@ class Inputs:
         return ids, real, (ends - sizes[..., None] <= places) & (places < ends)
 
     def relations(self, firsts: Sequence[Sentence], seconds: Sequence[Sentence]) -> NDArray[np.float32]:
-        """How word i of each first sentence relates to word j of its second: (pairs, RELATIONS, n, n)."""
+        """How word i of each first sentence relates to word j of its second: (pairs, relations, n, n)."""
         size = max(len(sentence.words) for sentence in chain(firsts, seconds))
         shape = (size, size)
-        result = np.zeros((len(firsts), RELATIONS, *shape), np.float32)
+        result = np.zeros((len(firsts), self.config.relations, *shape), np.float32)
         words = [s.words for s in firsts], [s.words for s in seconds]
         if self.config.knowledge != "none":
-            result[:, KNOWLEDGE] = self._matrix(*words, shape).swapaxes(0, 1)
+            result[:, KNOWLEDGE] = self._matrix(*words, shape)[: self.config.relations].swapaxes(0, 1)
         if self.config.head == "rich":
             result[:, IDENTICAL] = equal_items(*words, shape)
             numbers = [s.numbers for s in firsts], [s.numbers for s in seconds]

@@ -20,7 +20,7 @@ class Batch(NamedTuple):
     tokens: Tensor  # (sides, t)
     real_tokens: Tensor  # (sides, t)
     word_tokens: Tensor  # (sides, n, t), true at each word's tokens
-    relations: Tensor  # (pairs, RELATIONS, n, n)
+    relations: Tensor  # (pairs, relations, n, n)
     stored_words: Tensor | None = None  # (sides, n, width): a frozen encoder's output, which stands in for it
 
 
@@ -29,6 +29,7 @@ class Output(NamedTuple):
 
     logits: Tensor  # (pairs, classes of all the tasks)
     sentences: Tensor | None = None  # (sides, width): the sum of each sentence's word vectors
+    penalty: Tensor | float = 0.0  # A loss of the model's own, added to that of the task
 
 
 class Comparison(NamedTuple):
@@ -53,7 +54,7 @@ class Network(nn.Module):
         return Output(logits, (words * real[..., None]).sum(1))
 
     def compare(self, words: Tensor, real: Tensor, relations: Tensor, gamma: Tensor) -> Comparison:
-        """words: (sides, n, width). real: (sides, n). relations: (pairs, RELATIONS, n, n), with M from Eq. 7-8."""
+        """words: (sides, n, width). real: (sides, n). relations: (pairs, relations, n, n), with M from Eq. 7-8."""
         first, second = words.chunk(2)
         before, after = alignment_scores(first, second, relations[:, M], gamma=gamma)  # Eq. 9
         attention = attend(torch.cat([after, after.transpose(1, 2)]), torch.cat(real.chunk(2)[::-1]))

@@ -27,7 +27,7 @@ def normalise(text: str) -> str:
     text = " ".join(text.lower().split())
     if " " in text:
         text = _STRAY_SPACE.sub("", text)
-    return str(_TO_SIMPLIFIED.convert(text))
+    return str(_TO_SIMPLIFIED.convert(text)).replace("苧", "苎")  # The one character that takes two steps
 
 
 def own_spelling(text: str, words: Sequence[str]) -> list[str]:

@@ -13,7 +13,8 @@ _DIGIT = f"[{''.join(map(chr, _DIGITS))}]"
 _PART = re.compile(rf"[0-9]+(?:\.[0-9]+)?|{_UNIT}")
 _RUN = rf"(?:[0-9]{{1,24}}(?:,[0-9]{{3}}(?![0-9])){{0,4}}(?:\.[0-9]+)?|{_DIGIT}{{1,24}})"
 _DECIMALS = rf"(?<![0-9])点{_DIGIT}++(?![十分刻])[万亿]?"  # 三点五 is a decimal; 三点五十 is a time.
-_NUMERAL = re.compile(rf"(?:百分之)?(?P<number>(?:(?:{_RUN}?{_UNIT}){{1,8}}{_RUN}?|{_RUN})(?:{_DECIMALS})?)")
+_WITH_UNITS = rf"(?={_RUN}|[十拾])(?:{_RUN}?{_UNIT}){{1,8}}{_RUN}?"  # 百度 and 千万别 hold no number.
+_NUMERAL = re.compile(rf"(?:百分之)?(?P<number>(?:{_WITH_UNITS}|{_RUN})(?:{_DECIMALS})?)")
 
 
 def find_numbers(text: str) -> Iterator[tuple[int, int, Fraction]]:
@@ -43,13 +44,13 @@ def _value(numeral: str) -> Fraction:
     total = pending = Fraction(0)
     unit = 1
     parts = _PART.findall(numeral.translate(_DIGITS).replace(",", ""))
-    for part in parts:
+    for position, part in enumerate(parts):
         if part not in _UNITS:
             pending = Fraction(part)
             continue
         unit = _UNITS[part]
         lower = total % unit  # In 一亿三千万, 万 multiplies 三千 and leaves 一亿 alone.
-        total += ((lower + pending) or 1) * unit - lower
+        total += (lower + pending or int(position == 0 or unit == 10)) * unit - lower
         pending = Fraction(0)
     if len(parts[-1]) == 1 and unit > 10:
         pending *= unit // 10  # 两千五 is 2500.

@@ -19,6 +19,8 @@ with warnings.catch_warnings(action="ignore"):  # jieba's source has old-style e
 
 Cut = Callable[[str], Iterable[str]]
 
+_ADDED_FREQUENCY = 5000  # jieba's own suggestion keeps 花呗 whole alone, but not in 开花呗.
+
 
 class Segmenter:
     """jieba, characters, pkuseg or hanlp. The first keeps each of `words` whole."""
@@ -61,7 +63,7 @@ def _jieba(words: tuple[str, ...]) -> Cut:
     tokenizer.FREQ = frequencies.copy()  # Added words must not reach other segmenters.
     tokenizer.initialized = True
     for word in words:
-        tokenizer.add_word(word)
+        tokenizer.add_word(word, max(tokenizer.suggest_freq(word), _ADDED_FREQUENCY))
     return tokenizer.cut
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -75,7 +76,7 @@ def _from_encoder(name: str, chosen: dict[str, Any]) -> tuple[NetworkConfig, Tok
     settings.num_hidden_layers = min(chosen.get("layers", settings.num_hidden_layers), settings.num_hidden_layers)
     config = NetworkConfig(
         vocabulary_size=settings.vocab_size,
-        pretrained={key: value for key, value in settings.to_dict().items() if not key.startswith("_")},
+        pretrained={key: value for key, value in json.loads(settings.to_json_string(False)).items() if key[0] != "_"},
         max_length=min(NetworkConfig.max_length, settings.max_position_embeddings - 4),
         **_ON_PRETRAINED | chosen | {"layers": settings.num_hidden_layers},
     )
@@ -101,7 +102,8 @@ def _from_checkpoint(design: Design, chosen: dict[str, Any]) -> tuple[Inputs, Ne
             # The classifier of the same name, or else the first with the same classes, is the best start.
             alike = sorted((k for k in known if k.labels == task.labels), key=lambda k: k.name != task.name)
             if alike:
-                network.head.classifiers[position] = source.head.classifiers[known.index(alike[0])]
+                start = source.head.classifiers[known.index(alike[0])]
+                network.head.classifiers[position].load_state_dict(start.state_dict())
         source.head.classifiers = network.head.classifiers
         network.load_state_dict(source.state_dict())
     segmenter = Segmenter(design.segmenter, old.segmenter.words) if design.segmenter else old.segmenter

@@ -71,7 +71,7 @@ def require_trainable(examples: Sequence[Example]) -> None:
 
 
 def implied_pairs(examples: Sequence[Example], count: int, *, seed: int) -> list[Example]:
-    """Up to `count` new two-way pairs. "Same" pairs join sentences into groups, whose members can stand in for each other.
+    """Up to `count` new two-way pairs. "Same" pairs join sentences into groups that can stand in for each other.
 
     Each new pair is a labelled one with both sentences replaced from their groups, so the classes keep their balance.
     """

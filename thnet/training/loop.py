@@ -157,6 +157,7 @@ class _Run:
             loss = losses.cosent((log_probabilities.exp() * lesson.same).sum(-1), same)
         else:
             loss = losses.cross_entropy(log_probabilities, lesson.targets)
+        loss = loss + output.penalty
         if settings.retrieval_weight:
             loss = loss + settings.retrieval_weight * losses.retrieval(output.sentences, same)
         self.optimizer.zero_grad()
@@ -223,7 +224,7 @@ def _read_state(file: Path | None) -> dict[str, Any] | None:
         return None
     try:
         return dict(torch.load(file, map_location="cpu", weights_only=True))
-    except (RuntimeError, OSError, EOFError):  # A state that was cut short costs the progress, not the run.
+    except Exception:  # A garbled state raises many kinds of error. It costs the progress, not the run.
         return None
 
 

@@ -20,7 +20,7 @@ from thnet.training import hardware
 from thnet.training.building import build
 from thnet.training.card import model_card
 from thnet.training.corpus import Corpus
-from thnet.training.examples import Example, implied_pairs, require_trainable, split_off, without
+from thnet.training.examples import MIN_PAIRS, Example, implied_pairs, require_trainable, split_off, without
 from thnet.training.loop import Watch, fit
 from thnet.training.settings import Design, Settings
 from thnet.training.validation import measure, predict_logits
@@ -53,8 +53,12 @@ class Data:
         """Without `dev`, a slice of `train` serves. `implied` adds up to so many pairs that the labels imply."""
         if implied and not task.two_way:
             raise THNetError("CoSENT and implied pairs need two classes; this data has three.")
-        train = without(train, [*dev, *test])
         require_trainable(train)
+        train = without(train, [*dev, *test])
+        if len(train) < MIN_PAIRS:
+            raise THNetError("Nearly every training pair is also a dev or test pair. Give separate files.")
+        if len({example.label for example in dev}) == 1:
+            raise THNetError("Every dev pair has the same label. Give dev pairs of each class.")
         if not dev:
             train, dev = split_off(train, min(_DEV_SHARE, _DEV_MOST / len(train)), seed=seed)
         train += without(implied_pairs(train, implied, seed=seed), [*dev, *test]) if implied else []
