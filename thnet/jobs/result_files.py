@@ -23,18 +23,18 @@ DAMAGED = Message("This job's results are damaged, or come from another version 
 
 
 def save_scores(path: Path, scores: Scores) -> None:
-    _save(path, {"notes": list(scores.notes.items())}, probabilities=scores.probabilities)
+    save_archive(path, {"notes": list(scores.notes.items())}, probabilities=scores.probabilities)
 
 
 def load_scores(path: Path) -> Scores:
-    with _open(path) as (details, arrays):
+    with open_archive(path) as (details, arrays):
         return Scores(arrays["probabilities"], dict(details["notes"]))
 
 
 def save_results(path: Path, results: Results) -> None:
     labels = results.labels
     runs = [[run.model, asdict(run.rule.task), list(run.scores.notes.items())] for run in results.runs]
-    _save(
+    save_archive(
         path,
         {"runs": runs, "skipped": list(labels.skipped.items()) if labels else None},
         numbers=results.numbers,
@@ -45,7 +45,7 @@ def save_results(path: Path, results: Results) -> None:
 
 
 def load_results(path: Path) -> Results:
-    with _open(path) as (details, arrays):
+    with open_archive(path) as (details, arrays):
         runs = [
             Run(model, Rule(_task(task)), Scores(probabilities, dict(notes)))
             for (model, task, notes), probabilities in zip(details["runs"], arrays["probabilities"], strict=True)
@@ -58,13 +58,13 @@ def _task(fields: dict[str, Any]) -> Task:
     return replace(Task(**fields), labels=tuple(fields["labels"]), bias=tuple(fields["bias"]))
 
 
-def _save(path: Path, details: dict[str, Any], **arrays: Any) -> None:
+def save_archive(path: Path, details: dict[str, Any], **arrays: Any) -> None:
     with atomic(path) as draft, draft.open("wb") as stream:
         np.savez(stream, details=np.bytes_(to_json({"format": FORMAT, **details})), **arrays)
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
+def open_archive(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
     try:
         with path.open("rb") as stream, np.load(stream) as arrays:
             details = from_json(arrays["details"].item().decode())

@@ -92,11 +92,13 @@ def named(table: Table, pattern: str) -> list[int]:
 
 
 def _sentence_columns(table: Table, *, given: Collection[int | None]) -> list[int]:
-    for first, second in names.PAIRS:
-        if (ones := named(table, first)) and (twos := named(table, second)):
-            found = [index for index in ones + twos if index not in given]
-            if len(found) == 2 - len(given) or not given:
-                return found
+    sides = [(named(table, first), named(table, second)) for first, second in names.PAIRS]
+    for ones, twos in sides:
+        found = [index for index in ones + twos if index not in given]
+        if ones and twos and (len(found) == 2 - len(given) or not given):
+            return found
+    if not given and (halves := [index for ones, twos in sides[:3] for index in ones + twos]):
+        return sorted(halves + named(table, names.TEXT))  # With sentence1 missing, a topic must not stand in for it.
     return _text_columns(table, given, wanted=2 - len(given))
 
 

@@ -26,5 +26,6 @@ _MEANINGS = {spelling: label for label, spellings in _SPELLINGS.items() for spel
 @lru_cache(maxsize=1024)
 def parse_label(text: str) -> str | None:
     """The label that a cell spells, `UNLABELLED` if it says that there is none, or None if it is something else."""
-    plain = re.sub(r"[\s\u200b-\u200d\ufeff']|(?<=\d)[.,]0+\s*$", "", unicodedata.normalize("NFKC", text).lower())
+    plain = re.sub(r"[\s\u200b-\u200d\ufeff']", "", unicodedata.normalize("NFKC", text).lower())
+    plain = re.sub(r"^\+?0*([01])(?:[.,]0*)?(?:e[-+]?0+)?$", r"\1", plain)  # 1.0, 1,00 and NumPy's 1.000e+00
     return _MEANINGS.get(plain) if plain else UNLABELLED

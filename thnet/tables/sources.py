@@ -49,7 +49,7 @@ def text_source(path: Path, name: str, head: bytes, *, delimiter: str | None) ->
         first = list(islice(lines, 200))
     start = next((line.strip() for line in first if line.strip()), "")
     suffixes = {suffix.lower() for suffix in Path(name).suffixes[-2:]}
-    if start.startswith(('{"', '{ "')) or (suffixes & {".jsonl", ".ndjson", ".json"} and start.startswith(("{", "["))):
+    if start.startswith(('{"', '{ "')) or suffixes & {".jsonl", ".ndjson", ".json"}:
         return _json_source(path, name, encoding)
     if start.lower().startswith(("<html", "<!doctype", "<?xml", "<table", "%pdf")):
         raise THNetError("{file} is a web page or a document. Save its table as XLSX or CSV.", file=name)

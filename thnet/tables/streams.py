@@ -54,7 +54,7 @@ def find_encoding(head: bytes, name: str) -> str:
     match = charset_normalizer.from_bytes(
         head, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=1.0, preemptive_behaviour=False
     ).best()
-    if match is None or "\0" * 2 in str(match) or "\0" in str(match)[:16]:
+    if match is None or str(match).count("\0") > max(2, len(head) // 100):
         raise THNetError(
             "{file} is not a table in a format or encoding that THNet reads. Save it as XLSX or as CSV in UTF-8.",
             file=name,

@@ -25,7 +25,7 @@ from thnet.tables.streams import read_magic
 from thnet.ui.display import guard, plain
 from thnet.ui.language import t
 
-EXTENSIONS = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "jsonl", "json", "parquet"]
+EXTENSIONS = ["csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet"]
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 30
 
 

@@ -39,15 +39,15 @@ def show_results(job: Job, status: Status) -> None:
         return
     if error_message := status.result["label_error"]:
         st.warning(plain(t("The rows were scored, but not measured. {reason}", reason=error_message)))
-    summary, controls = st.container(horizontal=True, vertical_alignment="center", gap="medium"), st.container()
-    with controls.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    summary, controls = (st.container(horizontal=True, vertical_alignment="center", gap="medium") for _ in range(2))
+    with controls:
         threshold, review = _choose_rule(results, job.id)
     rules, evaluations = _apply(results, (job.id, status.seconds), threshold, review)
     view = View(job, status, Request.of(job.parameters), results, cells, rules, evaluations)
     with summary:
         _show_counts(view)
         _show_files(view)
-    st.caption(plain(describe_rule(results.runs[0], view.rule, *evaluations[:1])))
+    controls.caption(plain(describe_rule(results.runs[0], view.rule, *evaluations[:1])), text_alignment="right")
     _show_tabs(view)
 
 

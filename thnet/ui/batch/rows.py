@@ -36,8 +36,12 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
     def pick() -> None:
         if cells := st.session_state[table_key]["selection"]["cells"]:
             st.session_state["batch_pick"] = int(shown[cells[0][0]])
-            st.session_state[table_key] = {"selection": {"cells": []}}  # The same cell can be clicked again.
 
+    with st.container(horizontal=True, vertical_alignment="center"):
+        counted = t("Rows listed: {shown:,} of {rows:,}.", shown=len(shown), rows=len(positions))
+        st.caption(f"{counted} {t('Click a row to see why.')}", width="content")
+        if len(positions) < view.cells.num_rows:
+            show_downloads(view, positions, key=key)
     st.dataframe(
         pd.DataFrame({str(index): values for index, (_, values) in enumerate(columns)}),
         column_config={str(index): look for index, (look, _) in enumerate(columns)},
@@ -49,11 +53,6 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
         on_select=pick,
         selection_mode="single-cell",
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        counted = t("Rows listed: {shown:,} of {rows:,}.", shown=len(shown), rows=len(positions))
-        st.caption(f"{counted} {t('Click a row to see why.')}", width="content")
-        if len(positions) < view.cells.num_rows:
-            show_downloads(view, positions, key=key)
     if (position := st.session_state.pop("batch_pick", None)) is not None:
         st.dialog(t("Row {row}", row=int(view.results.numbers[position])), width="large")(_explain)(
             view, position, runs
