@@ -107,8 +107,8 @@ def test_yes_or_no_questions_are_not_negated(vocabulary):
 
 def test_words_of_one_definition_are_synonyms_only_when_they_mean_the_same():
     swaps = lexicon_swaps(load_lexicon())
-    assert "香蕉" not in swaps.synonyms.get("葡萄", [])
-    assert "香蕉" in swaps.siblings["葡萄"]
+    assert "柠檬" not in swaps.synonyms.get("葡萄", [])
+    assert "柠檬" in swaps.siblings["葡萄"]
     assert "装扮" in swaps.synonyms["打扮"]
 
 

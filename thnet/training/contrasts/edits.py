@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from random import Random
 
+from thnet.knowledge.sources import modern_words
 from thnet.text.normaliser import normalise
 from thnet.text.segmenter import Segmenter
 from thnet.training.contrasts.dictionary import tagged_words
@@ -21,18 +22,20 @@ _USABLE = re.compile(r"[\u4e00-\u9fffa-z0-9,]{4,30}")
 _QUOTING = re.compile("意思|义词|成语|组词|造句|拼音|歌|字|英[语文]|翻译|生肖|诗|谜|下一句|下联|网名|小说")
 _YES_OR_NO = re.compile(r"[吗嘛吧]|(?<![什怎这那多])么|是否|能否|(\w)[不没]\1")
 _NOUNS = ("n", "ns", "nr", "nz", "nt")
+_OPENERS = ("", ",", "是", "有", "把", "从", "用", "在", "请问", "为什么", "怎么")  # None of them modifies a noun.
 _LINKS = {
     "harmless_reorder": ("和", "与", "或", "或者", "以及", "及"),
-    "role_swap": ("到", "比", "飞", "转", "换", "兑换", "转到", "换成", "变成", "转换", "打败", "属于"),
+    "role_swap": ("比", "飞", "转", "换", "兑换", "转到", "换成", "变成", "转换", "打败", "属于"),
 }
 
 Table = Mapping[str, Sequence[str]]
+Rewrite = tuple[re.Pattern[str], list[str], list[str]]  # A pattern, its replacements, and the sentences it fits
 
 
 class Edits:
     def __init__(self, sentences: Sequence[str], vocabulary: Vocabulary, rng: Random) -> None:
         self.vocabulary, self.rng = vocabulary, rng
-        segmenter = Segmenter(words=("花呗", "借呗", "微粒贷", "微信", "支付宝", "微众"))
+        segmenter = Segmenter(words=[*modern_words(), *(word for word in vocabulary.concepts if len(word) > 2)])
         texts = (normalise(sentence).rstrip("?!。.~,") for sentence in sentences)
         self.words = {text: segmenter.cut(text) for text in texts if _USABLE.fullmatch(text)}
         self.texts = list(self.words)
@@ -89,11 +92,11 @@ class Edits:
                 groups[tag].append(word)
         return {word: group for group in groups.values() for word in group}
 
-    def _match_rewrites(self) -> dict[str, list[tuple[re.Pattern[str], list[str], list[str]]]]:
+    def _match_rewrites(self) -> dict[str, list[Rewrite]]:
         # "Can I" and "can't I" ask the same thing.
         negatable = [text for text in self.texts if not _YES_OR_NO.search(text)]
         single = [text for text in self.texts if len(QUESTION.findall(text)) <= 1 and "请问" not in text]
-        found = defaultdict(list)
+        found: dict[str, list[Rewrite]] = defaultdict(list)
         for kind, source, *replacements in (line.split("\t") for line in data_lines("rewrites.tsv")):
             pattern = re.compile(source.replace("W?", r"\w{0,12}").replace("W", r"\w{2,14}"))
             if texts := list(filter(pattern.search, negatable if kind == "negation" else single)):
@@ -108,7 +111,7 @@ class Edits:
                 words = ["", "", *self.words[text], "", ""]
                 at = words.index(link)
                 is_noun = [tags.get(word, (0, ""))[1] in _NOUNS for word in words[at - 2 : at + 3]]
-                lone = is_noun == [False, True, False, True, False] and words[at - 2] != "的"
+                lone = is_noun == [False, True, False, True, False] and words[at - 2] in _OPENERS
                 if lone and not re.search("多远|距离|公里", text):
                     words[at - 1], words[at + 1] = words[at + 1], words[at - 1]
                     pairs.append((text, "".join(words)))

@@ -57,7 +57,7 @@ def _disguise(pair: Pair, kind: str, edits: Edits, fillers: Fillers) -> Pair:
 
 
 def _sources(edits: Edits, templates: Templates, swaps: Swaps) -> dict[str, list[tuple[int, Source]]]:
-    """Each kind's sources, with their shares in thousandths."""
+    """Each kind's sources, with their shares of the turns."""
     vocabulary, rng = edits.vocabulary, edits.rng
     siblings = {
         word: [other.names[0] for other in vocabulary.classes[concept.group] if other != concept]
@@ -85,7 +85,7 @@ def _sources(edits: Edits, templates: Templates, swaps: Swaps) -> dict[str, list
 
     return {
         "synonym": [
-            (105, written("synonym")),
+            (125, written("synonym")),
             (75, swap(vocabulary.synonyms, same=True)),
             (40, partial(edits.rewrite, "synonym")),
             (30, swap(swaps.synonyms, same=True)),
@@ -119,14 +119,17 @@ def _sources(edits: Edits, templates: Templates, swaps: Swaps) -> dict[str, list
             (52, written("entity")),
             (32, swap(siblings)),
             (12, swap(swaps.siblings)),
-            (14, swap(edits.nouns())),
+            (8, swap(swaps.lookalikes)),
+            (2, alone(swaps.lookalikes)),
+            (8, swap(edits.nouns())),
             (4, alone(siblings)),
             (2, alone(swaps.siblings)),
         ],
         "unrelated": [
-            (18, edits.unrelated),
-            (7, templates.same_frame),
-            (7, two(templates.sentence)),
+            (14, edits.unrelated),
+            (22, templates.other_question),
+            (5, templates.same_frame),
+            (5, two(templates.sentence)),
             (10, two(partial(rng.choice, rare))),
         ],
     }

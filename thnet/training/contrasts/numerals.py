@@ -40,7 +40,7 @@ def counted(number: int) -> list[str]:
     spoken = re.sub("^二(?=$|[百千万亿])", "两", chinese(number))
     forms = [str(number), str(number), spoken, spoken]
     if number >= 100:
-        forms += [chinese(number), re.sub("(?<=[百千万].)[十百千]$", "", spoken)]
+        forms += [chinese(number), re.sub("(?<=[千万].)[百千]$", "", spoken)]  # 两千五 is 2500.
     if number >= 10_000 and number % 1000 == 0:
         forms += [f"{number / 10_000:g}万"] * 2
     elif number >= 1000:
@@ -78,6 +78,14 @@ def _decimal(tenths: int) -> list[str]:
     return [f"{tenths // 10}.{tenths % 10}", f"{chinese(tenths // 10)}点{_DIGITS[tenths % 10]}"]
 
 
+def _price(tenths: int) -> list[str]:
+    return [f"{tenths / 10}元", f"{tenths / 10}块", f"{counted(tenths // 10)[2]}块{_DIGITS[tenths % 10]}"]
+
+
+def _afternoon(hour: int) -> list[str]:
+    return [f"{hour + 12}:00", f"{hour + 12}点", f"下午{hour}点", f"下午{counted(hour)[2]}点"]
+
+
 def _weekday(day: int) -> list[str]:
     return [word + name for word in ("周", "星期", "礼拜") for name in (_DIGITS[day] if day < 7 else "日天")]
 
@@ -110,6 +118,10 @@ QUANTITIES = {
     "money": Quantity(_amount, lambda n: [form + unit for form in counted(n) for unit in ("元", "块", "块钱")], True),
     "percent": Quantity(lambda rng: rng.choice((rng.randint(1, 99), 5 * rng.randint(1, 19))), _percent, True),
     "decimal": Quantity(_between(1, 99), _decimal, True),
+    "price": Quantity(lambda rng: 10 * rng.randint(1, 30) + rng.randint(1, 9), _price),
+    "half": Quantity(_between(1, 9), lambda n: [f"{n}.5个", f"{n}个半", f"{counted(n)[2]}个半"]),
+    "afternoon": Quantity(_between(1, 6), _afternoon),
+    "frost": Quantity(_between(1, 30), lambda n: [f"-{n}", f"零下{n}", f"零下{chinese(n)}"]),
     "fever": Quantity(_between(370, 405), _decimal),
     "clock": Quantity(lambda rng: 12 * rng.randrange(12) + rng.choice((0, 0, 6, 6, 3, rng.randrange(12))), _clock),
     "date": Quantity(_between(0, 335), _date),

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from itertools import combinations
 from random import Random
 
 from thnet.training.contrasts.kinds import Pair
@@ -16,7 +17,7 @@ from thnet.training.contrasts.numerals import QUANTITIES
 from thnet.training.contrasts.vocabulary import Concept, Vocabulary, data_lines
 
 _PART = re.compile(r"(\{\w+\}|\(.*?\)|\[.*?\]|<.*?>)")
-_MODEL_SERIES = ("", "A", "X", "S", "P", "K", "G", "Mate", "Note", "Pro")
+_MODEL_SERIES = ("", "A", "X", "S", "P", "K", "G", "Mate", "Note", "Pro", "iPhone")
 
 
 def slot_class(slot: str) -> str:
@@ -33,6 +34,10 @@ class Family:
         self.symmetric = [slot for slot in self.slots if slot[-1] in "AB"]
         self.negatable = "[" in line
         self.opposable = "<" in line
+
+
+def _families(name: str) -> list[Family]:
+    return [Family(line) for line in data_lines(name)]
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,15 @@ class Meaning:
 class Templates:
     def __init__(self, vocabulary: Vocabulary, rng: Random) -> None:
         self.vocabulary, self.rng = vocabulary, rng
-        reorderings, paraphrases, quantities = (
-            [Family(line) for line in data_lines(f"{name}.txt")]
-            for name in ("reorderings", "paraphrases", "quantities")
-        )
-        self.families = reorderings + paraphrases + quantities
+        reorderings, questions = _families("reorderings.txt"), _families("questions.txt")
+        paraphrases = _families("paraphrases.txt") + questions
+        self.families = reorderings + paraphrases + _families("quantities.txt")
+        # Slotless questions are listed by topic, so the nearest lines are the easiest to confuse.
+        self._rival_questions = [
+            (one, other)
+            for (i, one), (j, other) in combinations(enumerate(questions), 2)
+            if set(one.slots) == set(other.slots) and not one.directed and (one.slots or j - i < 8)
+        ]
         counting = [family for family in self.families if family.numbers]
         opposed = {name for name, concepts in vocabulary.classes.items() if concepts[0].opposites}
         self._for_kind = {
@@ -80,7 +89,8 @@ class Templates:
         if not meaning or not other:
             return None
         frame = other_frame = rng.choice(family.frames)
-        if rng.random() < {"synonym": 0.8, "harmless_reorder": 0.3 if family.symmetric else 1}.get(kind, 0.3):
+        reframing = {"synonym": 0.8, "role_swap": 0.5, "harmless_reorder": 0.3 if family.symmetric else 1}
+        if rng.random() < reframing.get(kind, 0.3):
             other_frame = rng.choice([choice for choice in family.frames if choice is not frame] or [frame])
         if family.symmetric and rng.random() < (0.9 if kind == "harmless_reorder" else 0.3):
             other = other.exchanged(family.symmetric)
@@ -94,10 +104,19 @@ class Templates:
         """Two sentences that share their frame and nothing else."""
         family = self.rng.choice(self.families)
         one, other = self._draw(family), self._draw(family)
-        if not one or not other or set(one.fillers.values()) & set(other.fillers.values()):
+        if not one or not other or not family.slots or set(one.fillers.values()) & set(other.fillers.values()):
             return None
         frame = self.rng.choice(family.frames)
         return self._word(frame, one, {}, 0, 0), self._word(frame, other, {}, 0, 0)
+
+    def other_question(self) -> Pair | None:
+        """Two different questions about the same things."""
+        one, other = self.rng.choice(self._rival_questions)
+        if not (meaning := self._draw(one)):
+            return None
+        chosen: dict[object, str] = {}
+        first, second = (self._word(self.rng.choice(family.frames), meaning, chosen, 0.3, 0) for family in (one, other))
+        return first, second
 
     def sentence(self) -> str | None:
         pair = self.pair("filler")
@@ -141,7 +160,7 @@ class Templates:
     def _word(
         self, frame: list[str], meaning: Meaning, chosen: dict[object, str], rewording: float, respelling: float
     ) -> str:
-        """One wording. It keeps the words in `chosen`, except at the rates `rewording` and, for numbers, `respelling`."""
+        """One wording. It departs from the words in `chosen` at the rate `rewording`; for numbers, `respelling`."""
         words = []
         for part in frame:
             options, rate = self._options(part, meaning), rewording
