@@ -20,7 +20,8 @@ import torch
 from thnet.inference.runtime import core_count
 from thnet.training.public import read_public
 from thnet.training.settings import Design, Settings
-from thnet.training.studies.bench import Bench, sample, usable
+from thnet.training.studies.bench import Bench
+from thnet.training.studies.data import sample, usable
 from thnet.training.studies.runs import Outcome, Recipe
 
 SETS = ("bq", "afqmc", "pawsx")

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from thnet.model.alignment import BiLSTM, attend, pool
-from thnet.model.baselines.words import average_tokens
 from thnet.model.config import NetworkConfig
+from thnet.model.encoders import average_tokens
 from thnet.model.inputs import IDENTICAL
 from thnet.model.network import Batch, Output
 
@@ -93,19 +92,7 @@ class DRCN(nn.Module):
                 penalties.append(penalty)
         p, q = pool(states, real)[:, : states.shape[-1]].chunk(2)  # The max alone
         logits = self.classifier(torch.cat([p, q, p + q, p - q, (p - q).abs()], dim=-1))
-        return Output(_Penalised.apply(logits, torch.stack(penalties).sum()))
-
-
-class _Penalised(torch.autograd.Function):
-    """Passes the logits on, and makes any loss of theirs include the penalty."""
-
-    @staticmethod
-    def forward(context: Any, logits: Tensor, penalty: Tensor) -> Tensor:
-        return logits.clone()
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
-        return gradient, gradient.new_ones((), dtype=torch.float32)
+        return Output(logits, penalty=torch.stack(penalties).sum())
 
 
 def _other(sides: Tensor) -> Tensor:

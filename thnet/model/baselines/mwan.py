@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from thnet.model.alignment import BiLSTM, attend
-from thnet.model.baselines.words import average_tokens
 from thnet.model.config import NetworkConfig
+from thnet.model.encoders import average_tokens
 from thnet.model.network import Batch, Output
 
 _EMBEDDING, _HIDDEN, _DROPOUT = 300, 150, 0.2

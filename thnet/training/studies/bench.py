@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +15,23 @@ from numpy.typing import NDArray
 from sklearn.metrics import f1_score
 from torch import nn
 
+from thnet.inference.matcher import Matcher
 from thnet.inference.probabilities import decide
 from thnet.knowledge.lexicon import Words
 from thnet.model.baselines.cross_encoder import CrossEncoder
 from thnet.model.baselines.drcn import DRCN
 from thnet.model.baselines.dssm import DSSM
-from thnet.model.baselines.floors import Majority, TfidfRegression
+from thnet.model.baselines.floors import Majority, Pairs, TfidfRegression
 from thnet.model.baselines.mwan import MwAN
-from thnet.model.config import NetworkConfig
+from thnet.model.encoders import WordEncoder
 from thnet.model.inputs import Inputs
 from thnet.model.network import Network
-from thnet.text.normaliser import normalise
 from thnet.training import hardware
 from thnet.training.building import build
 from thnet.training.corpus import Corpus
 from thnet.training.examples import Example
 from thnet.training.loop import Watch, fit
+from thnet.training.settings import Design
 from thnet.training.studies.runs import Model, Outcome, Recipe, pack_bits
 from thnet.training.trainer import Data
 from thnet.training.validation import predict_logits, predict_probabilities
@@ -44,17 +45,6 @@ _READING: dict[str, dict[str, Any]] = {
 }
 
 
-def usable(examples: Sequence[Example], limit: int = NetworkConfig.max_length) -> list[Example]:
-    """The pairs that every model can take, so that all are trained and tested on the same ones."""
-    fits = {text: 0 < len(normalise(text)) <= limit for text in {text for e in examples for text in e[:2]}}
-    return [example for example in examples if fits[example.first] and fits[example.second]]
-
-
-def sample(examples: Sequence[Example], most: int) -> list[Example]:
-    """A fixed random choice of at most so many, in random order."""
-    return random.Random(0).sample(examples, len(examples))[:most]
-
-
 class Bench:
     """Runs recipes on one task's usable pairs. Runs that read text alike share its reading and its encoding."""
 
@@ -65,25 +55,27 @@ class Bench:
     def run(self, recipe: Recipe, *, resume_folder: Path | None = None, watch: Watch | None = None) -> Outcome:
         train = self.data.train[: max(1, round(recipe.share * len(self.data.train)))]
         if recipe.model in _FLOORS:
-            return self._run_floor(recipe.model, train)
+            started = time.monotonic()
+            floor = _FLOORS[recipe.model]([e[:2] for e in train], [e.label for e in train])
+            seconds = time.monotonic() - started
+            return self._score(floor.predict, train_pairs=len(train), parameters=floor.parameters, seconds=seconds)
+        if recipe.model == "unchanged":
+            return self._run_unchanged(recipe.design)
+        return self._train(recipe, train, resume_folder, watch)
+
+    def _train(self, recipe: Recipe, train: list[Example], resume_folder: Path | None, watch: Watch | None) -> Outcome:
         device = hardware.training_device(recipe.settings.device)
         design = replace(recipe.design, **_READING.get(recipe.model, {}))
-        inputs, network = build(design, self.data.tasks, train, seed=recipe.settings.seed, words=self.words)
+        words = self.words if recipe.own_words else None
+        inputs, network = build(design, self.data.tasks, train, seed=recipe.settings.seed, words=words)
         model = _model(recipe.model, inputs, network)
         parameters = sum(weight.numel() for weight in model.parameters())
-        # A vocabulary from scratch depends on the training pairs; a pretrained one does not.
-        reading = (design.encoder, design.start_from, design.fresh_head, design.segmenter)
-        key = reading if design.pretrained else (*reading, design.min_count, design.lexicon, len(train))
-        if key not in self._corpora:
-            corpora = [Corpus.read(inputs, examples) for examples in (self.data.train, self.data.dev, self.data.test)]
-            if design.fresh_head:
-                corpora = [corpus.encoded_by(network.encoder.to(device)) for corpus in corpora]
-            self._corpora = dict(list(self._corpora.items())[-1:]) | {key: corpora}
-        whole, dev, test = (replace(corpus, inputs=inputs) for corpus in self._corpora[key])
+        whole, dev, test = self._read(inputs, network.encoder.to(device) if design.fresh_head else None)
         if design.fresh_head:
             del network.encoder  # Its work is done; the loop would copy and save it at every check.
         result = fit(model, _first(whole, len(train)), dev, recipe.settings, resume_folder=resume_folder, watch=watch)
         (task,) = result.tasks
+        uses_gamma = inputs.config.knowledge != "none"
         return self._outcome(
             decide(predict_probabilities(predict_logits(model, test), test, task), task),
             dev_accuracy=next(iter(result.dev.values()))["accuracy"],
@@ -91,22 +83,27 @@ class Bench:
             parameters=parameters,
             seconds=result.seconds,
             device=torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU",
-            points=result.points,
+            points=[{key: p[key] for key in p if uses_gamma or key != "gamma"} for p in result.points],
         )
 
-    def _run_floor(self, model: Model, train: list[Example]) -> Outcome:
-        started = time.monotonic()
-        floor = _FLOORS[model]([e[:2] for e in train], [e.label for e in train])
-        seconds = time.monotonic() - started
-        dev, test = (floor.predict([e[:2] for e in examples]) for examples in (self.data.dev, self.data.test))
-        return self._outcome(
-            test,
-            dev_accuracy=float(np.mean(dev == [example.label for example in self.data.dev])),
-            train_pairs=len(train),
-            parameters=floor.parameters,
-            seconds=seconds,
-            device="CPU",
-        )
+    def _read(self, inputs: Inputs, frozen: WordEncoder | None) -> list[Corpus]:
+        """Train, dev and test. A study has one frozen encoder, so its presence is enough for the key."""
+        key = (inputs.segmenter.name, inputs.segmenter.words, inputs.tokenizer.to_str(), frozen is None)
+        if key not in self._corpora:
+            corpora = [Corpus.read(inputs, examples) for examples in (self.data.train, self.data.dev, self.data.test)]
+            self._corpora[key] = [corpus.encoded_by(frozen) for corpus in corpora] if frozen else corpora
+        return [replace(corpus, inputs=inputs) for corpus in self._corpora[key]]
+
+    def _run_unchanged(self, design: Design) -> Outcome:
+        task = self.data.tasks[0].name
+        matcher = Matcher.load(design.start_from or "", task=task, words=self.words, lexicon=design.lexicon)
+        parameters = matcher.checkpoint.history()["parameters"]
+        return self._score(partial(verdicts_of, matcher), train_pairs=0, parameters=parameters, seconds=0.0)
+
+    def _score(self, predict: Callable[[Pairs], NDArray[np.intp]], **facts: Any) -> Outcome:
+        dev, test = (predict([e[:2] for e in examples]) for examples in (self.data.dev, self.data.test))
+        dev_accuracy = float(np.mean(dev == [example.label for example in self.data.dev]))
+        return self._outcome(test, dev_accuracy=dev_accuracy, device="CPU", **facts)
 
     def _outcome(self, verdicts: NDArray[np.intp], **facts: Any) -> Outcome:
         truth = np.array([example.label for example in self.data.test])
@@ -118,6 +115,11 @@ class Bench:
             bits=pack_bits(truth == verdicts),
             **facts,
         )
+
+
+def verdicts_of(matcher: Matcher, pairs: Pairs) -> NDArray[np.intp]:
+    """Each usable pair's index into the task's labels."""
+    return np.array([matcher.task.labels.index(score.prediction or "") for score in matcher.score(pairs)])
 
 
 def _model(name: Model, inputs: Inputs, network: Network) -> nn.Module:

@@ -16,7 +16,8 @@ from thnet.training.settings import Design, Settings
 
 FORMAT_VERSION = 1
 
-Model = Literal["thnet", "dssm", "mwan", "drcn", "cross-encoder", "majority", "tfidf"]
+Model = Literal["thnet", "dssm", "mwan", "drcn", "cross-encoder", "majority", "tfidf", "unchanged"]
+UNSEEDED = ("majority", "tfidf", "unchanged")  # One run of these says all.
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Recipe:
     design: Design  # For a baseline, it settles how the text is read.
     settings: Settings
     share: float = 1.0  # Of the training pairs
+    own_words: bool = True
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Outcome:
     points: list[dict[str, float]] = field(default_factory=list)  # The curves
 
     @property
+    def gamma(self) -> float | None:
+        """At the last step."""
+        return self.points[-1].get("gamma") if self.points else None
+
+    @property
     def correct(self) -> NDArray[np.bool_]:
         return np.unpackbits(np.frombuffer(base64.b64decode(self.bits), np.uint8), count=self.test_pairs).astype(bool)
 
@@ -54,7 +61,7 @@ class Outcome:
         try:
             stored = json.loads(file.read_bytes())
             return cls(**stored) if stored.pop("format_version") == FORMAT_VERSION else None
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
             return None
 
 
