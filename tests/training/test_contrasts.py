@@ -109,7 +109,7 @@ def test_words_of_one_definition_are_synonyms_only_when_they_mean_the_same():
     swaps = lexicon_swaps(load_lexicon())
     assert "柠檬" not in swaps.synonyms.get("葡萄", [])
     assert "柠檬" in swaps.siblings["葡萄"]
-    assert "装扮" in swaps.synonyms["打扮"]
+    assert "剖析" in swaps.synonyms["分析"]
 
 
 def test_the_labelled_tables_use_only_the_lexicons_sememes():

@@ -18,7 +18,7 @@ __all__ = ["Contrast", "generate_contrasts"]
 
 Source = Callable[[], Pair | None]
 
-_MOST_SENTENCES = 120_000  # Cutting more into words takes longer than making the pairs.
+_MOST_SENTENCES = 200_000  # Cutting more into words takes longer than making the pairs.
 _TRIES = 8
 
 
