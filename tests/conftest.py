@@ -4,8 +4,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 SAMPLES = Path(__file__).parents[1] / "thnet" / "samples"
+
+# The same examples on every run, and no failure for being slow.
+settings.register_profile("thnet", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("thnet")
 
 
 def pytest_configure(config):
@@ -14,6 +19,30 @@ def pytest_configure(config):
     os.environ["THNET_DATA"] = str(Path(folder, "data"))
     os.environ["THNET_CACHE"] = str(Path(folder, "cache"))
     os.environ["HF_HUB_OFFLINE"] = "1"
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # Tiny networks gain nothing from more, and lose on a busy machine.
+
+
+def pytest_collection_modifyitems(items):
+    in_browser = [item for item in items if "browser" in getattr(item, "fixturenames", ())]
+    if in_browser and not has_chromium():
+        for item in in_browser:
+            item.add_marker(pytest.mark.skip("No Chromium: put it on PATH, or run `playwright install chromium`."))
+
+
+def has_chromium():
+    if shutil.which("chromium"):
+        return True
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        return Path(playwright.chromium.executable_path).exists()
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    from thnet.knowledge.sources import load_lexicon
+
+    return load_lexicon()
 
 
 @pytest.fixture(scope="session")
