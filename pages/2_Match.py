@@ -5,7 +5,7 @@ from thnet.jobs.store import is_of_kind
 from thnet.ui import frame
 from thnet.ui.job_view import current_job, show_job
 from thnet.ui.language import t
-from thnet.ui.match.forms import show_forms
+from thnet.ui.match.forms import keep_uploads, show_forms
 from thnet.ui.match.groups import show_groups
 from thnet.ui.match.matches import show_matches
 
@@ -14,6 +14,8 @@ frame.set_up(t("Match"), t("Find each question's entry in an FAQ, or the duplica
 job = current_job(match_upload, group_upload)
 if job is None:
     show_forms(frame.matcher())
-elif show_job(job).state == "done":
-    show = show_matches if is_of_kind(job, match_upload) else show_groups
-    show(job)
+else:
+    keep_uploads()
+    if show_job(job).state == "done":
+        show = show_matches if is_of_kind(job, match_upload) else show_groups
+        show(job)

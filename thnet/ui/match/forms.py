@@ -26,6 +26,8 @@ EXAMPLE = "退的钱几天能到账"
 PAGE_TOP = 10  # So that the hits of the longest file still fit an Excel sheet.
 LIVE_ENTRIES = 20_000  # A typed question is answered in the server, whose memory all visitors share.
 
+Chosen = tuple[SentenceList, object]  # A list, and a value that changes whenever the list does.
+
 
 def show_forms(matcher: Matcher) -> None:
     check_task(matcher)
@@ -37,16 +39,25 @@ def show_forms(matcher: Matcher) -> None:
         _group_form(matcher)
 
 
+def keep_uploads() -> None:
+    """Streamlit forgets an upload that a run does not draw, and after one job a visitor often wants another."""
+    st.html("<style>div:has(> .st-key-match_kept) { display: none; }</style>")
+    with st.container(key="match_kept"):
+        _choose_faq()
+        _choose_sentences()
+
+
 def _match_form(matcher: Matcher) -> None:
     with st.expander(t("The FAQ: see it, or upload your own"), icon=":material/upload_file:", key="match_faq_box"):
-        chosen = _choose_list(t("An FAQ, with a row for each entry"), t("FAQ question"), key="faq")
+        chosen = _choose_faq()
     if chosen is None:
         st.info(t("The FAQ cannot be used yet. Open the box above to see what it needs."))
         return
     faq, source = chosen
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         ways = {False: t("One question"), True: t("A file of questions")}
-        label = plain(t("Match against {file}", file=faq.table.name))
+        name = t("the sample FAQ") if faq.table.path.parent == SAMPLES else faq.table.name
+        label = plain(t("Match against {file}", file=name))
         many = st.segmented_control(
             label, ways, default=False, required=True, format_func=ways.__getitem__, key="match_many"
         )
@@ -64,8 +75,10 @@ def _match_form(matcher: Matcher) -> None:
 
 
 def _ask(matcher: Matcher, entries: SentenceList, source: object, top: int, threshold: float) -> None:
-    entries, faq = widgets.kept("match_index", (source, matcher.inputs, matcher.task), lambda: _index(matcher, entries))
-    widgets.warn_unread(entries, faq.notes)
+    with st.empty():  # The same slot in every run, or what follows would jump and be drawn twice.
+        source = (source, matcher.inputs, matcher.task)
+        entries, faq = widgets.kept("match_index", source, lambda: _index(matcher, entries))
+        widgets.warn_unread(entries, faq.notes)
     question = st.text_input(t("Question"), EXAMPLE, key="match_question")
     if not question.strip():
         st.info(t("Type a question and press Enter."))
@@ -82,19 +95,18 @@ def _index(matcher: Matcher, entries: SentenceList) -> tuple[SentenceList, Faq]:
             "A typed question can search up to {limit:,} entries. For this FAQ, choose a file of questions.",
             limit=LIVE_ENTRIES,
         )
-    bar = st.empty()
 
     def progress(done: float, total: float | None, stage: Message | None) -> None:
-        bar.progress(done / (total or 1), t(stage) if stage else None)
+        st.progress(done / (total or 1), t(stage) if stage else None)
 
     try:
         return entries, Faq(matcher, entries.texts(), progress=progress)
     finally:
-        bar.empty()
+        st.empty()
 
 
 def _group_form(matcher: Matcher) -> None:
-    chosen = _choose_list(t("A list of sentences"), t("Sentence"), key="sentences", sample="questions")
+    chosen = _choose_sentences()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         threshold = widgets.threshold_slider(matcher.task.threshold, key="group_threshold")
         if chosen and st.button(t("Group the sentences"), type="primary", key="group_start"):
@@ -104,9 +116,18 @@ def _group_form(matcher: Matcher) -> None:
     show_recent_jobs(group_upload)
 
 
-def _choose_list(label: str, role: str, *, key: str, sample: str = "") -> tuple[SentenceList, object] | None:
-    """The upload, or else a sample, with a value that changes whenever the list does."""
+def _choose_faq() -> Chosen | None:
+    return _choose_list(t("An FAQ, with a row for each entry"), t("FAQ question"), key="faq")
+
+
+def _choose_sentences() -> Chosen | None:
+    return _choose_list(t("A list of sentences"), t("Sentence"), key="sentences", sample="questions")
+
+
+def _choose_list(label: str, role: str, *, key: str, sample: str = "") -> Chosen | None:
     upload = upload_table(label, key=f"match_{key}", sample=SAMPLES / f"{sample or key}.csv", max_rows=MAX_SENTENCES)
+    if upload and upload.table.path.parent == SAMPLES:
+        st.caption(t("Until you upload a file, this sample is used."))
     if upload is None or (column := choose_text_column(upload, role)) is None:
         return None
     return SentenceList(upload.table, column), (upload.key, column)

@@ -52,7 +52,8 @@ def show_groups(job: Job) -> None:
         member = _pick_member(found, group)
     representative = grouping.representatives[group]
     if member != representative:
-        widgets.explain(lambda: widgets.job_matcher(job), sentences.text(representative), sentences.text(member))
+        first, second = sentences.text(representative), sentences.text(member)
+        widgets.explain(lambda: widgets.job_matcher(job), first, second, job.parameters["threshold"])
 
 
 def _pick_member(found: Grouped, group: int) -> int:

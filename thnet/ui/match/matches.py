@@ -56,8 +56,9 @@ def show_hits(
 ) -> None:
     """The hits of the question at `position`, and why the one that is picked has its probability."""
     entries, probabilities = hits.entries[position], hits.probabilities[position]
-    if not (probabilities >= threshold).any():
-        st.info(t("No match: no entry reaches the threshold. These are the closest."), icon=":material/search_off:")
+    notice = st.empty()
+    if not hits.matched(threshold)[position]:
+        notice.info(t("No match: no entry reaches the threshold. These are the closest."), icon=":material/search_off:")
     columns = [
         (t("FAQ question"), widgets.texts(faq, entries)),
         widgets.probability_column(probabilities),
@@ -65,7 +66,7 @@ def show_hits(
         *widgets.other_columns(faq, entries),
     ]
     picked = widgets.pick_row(columns, key="match_hit", visible=len(entries))
-    widgets.explain(matcher, question, faq.text(entries[picked]))
+    widgets.explain(matcher, question, faq.text(entries[picked]), threshold)
 
 
 def _pick_question(found: Matched, positions: np.ndarray, matched: np.ndarray) -> int:

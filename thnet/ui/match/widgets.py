@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import tempfile
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -93,10 +95,12 @@ def pick_row(columns: list[Column], *, key: str, start: int = 0, visible: int = 
     return event.selection.rows[0] if event.selection.rows else start
 
 
-def explain(matcher: Callable[[], Matcher], first: str, second: str) -> None:
+def explain(matcher: Callable[[], Matcher], first: str, second: str, threshold: float) -> None:
     section(t("Why"), t("The explanation of the row that is selected above."))
     with guard():
-        show_explanation(matcher(), first, second, key="match")
+        judge = copy.copy(matcher())
+        judge.task = replace(judge.task, threshold=threshold)  # So that its verdict is the table's.
+        show_explanation(judge, first, second, key="match")
 
 
 def job_matcher(job: Job) -> Matcher:
