@@ -3,6 +3,7 @@
 import streamlit as st
 
 from thnet.ui import cards, explore, frame, pair_view
+from thnet.ui.display import guard
 from thnet.ui.language import t
 from thnet.ui.report import report_button
 
@@ -13,15 +14,16 @@ with toolbar:
     first, second = explore.pick_pair()
 explore.edit_pair()
 
-matcher = frame.matcher()
-found = matcher.explain(first, second)
-current = explore.Judged(found, pair_view.model_line(matcher))
-with toolbar:
-    pinned = explore.pin_button(current)
-    report_button(lambda: pair_view.pair_report(matcher, first, second, found), "thnet-pair.html", key="report")
+with guard():
+    matcher = frame.matcher()
+    found = matcher.explain(first, second)
+    current = explore.Judged(found, pair_view.model_line(matcher))
+    with toolbar:
+        pinned = explore.pin_button(current)
+        report_button(lambda: pair_view.pair_report(matcher, first, second, found), "thnet-pair.html", key="report")
 
-if pinned:
-    explore.compare(pinned, current)
-else:
-    st.html(cards.summary(found))
-pair_view.show_evidence(matcher, first, second, found, focus=explore.focus(first, second), key="explore")
+    if pinned:
+        explore.compare(pinned, current)
+    else:
+        st.html(cards.summary(found))
+    pair_view.show_evidence(matcher, first, second, found, focus=explore.focus(first, second), key="explore")

@@ -27,11 +27,12 @@ PATIENCE = 120  # Seconds. The first start compiles the lexicon and the model.
 @contextmanager
 def serve(data: Path, *, port: int | None = None) -> Iterator[str]:
     """Run `thnet app` with `data` as its data folder, and yield its address once it listens."""
+    data.mkdir(parents=True, exist_ok=True)
     if port is None:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
     command = [sys.executable, "-m", "thnet", "app", "--port", str(port), "--no-browser"]
-    server = psutil.Popen(command, env={**os.environ, "THNET_DATA": str(data)}, stdout=subprocess.DEVNULL)
+    server = psutil.Popen(command, env={**os.environ, "THNET_DATA": str(data)}, cwd=data, stdout=subprocess.DEVNULL)
     try:
         deadline = time.monotonic() + PATIENCE
         while not _listens(port):

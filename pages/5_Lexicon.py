@@ -20,8 +20,7 @@ with look_up, guard():
 with own, guard():
     form, listing = st.columns([2, 3], gap="medium")
     with form.container(border=True):
-        word = st.text_input(t("New word"), key="new_word", placeholder="闪电借", max_chars=own_words.LONGEST_WORD)
-        own_words.teach_form(matcher, word, key="teach")
+        own_words.teach_form(matcher, key="teach")
     with listing:
         own_words.show_list(matcher.lexicon)
         own_words.import_form(matcher)

@@ -145,7 +145,7 @@ def _sentences(found: Explanation) -> str:
 
 def _chip(word: str, entry: Entry) -> str:
     if not is_word(entry.word):
-        return f'<span class="th-chip punctuation">{escape(word)}</span>'
+        return f'<span class="th-chip {"" if any(map(str.isdigit, word)) else "punctuation"}">{escape(word)}</span>'
     mark = f"<sup>{MARKS[entry.origin]}</sup>" if entry.origin in MARKS else ""
     return f'<span class="th-chip {entry.origin}" title="{escape(origin_title(entry))}">{escape(word)}{mark}</span>'
 

@@ -22,11 +22,11 @@ class Example(NamedTuple):
 
 GALLERY = [
     Example(Message("Synonyms"), ("中国的历史十分悠久", "华夏的历史非常久远"), ("中国", "华夏")),
-    Example(Message("Polysemy"), ("她在院子里种了很多花", "她在商场里花了很多钱"), ("花", "花")),
-    Example(Message("Word order"), ("北京到上海的机票多少钱", "上海到北京的机票多少钱")),
-    Example(Message("Negation"), ("这张卡可以在国外使用", "这张卡不可以在国外使用")),
-    Example(Message("Opposites"), ("怎么提高信用卡的额度", "怎么降低信用卡的额度"), ("提高", "降低")),
-    Example(Message("New words"), ("花呗怎么用微信还款", "怎样通过微信还花呗")),
+    Example(Message("Polysemy"), ("她今天买了很多花", "她今天花了很多钱"), ("花", "花")),
+    Example(Message("Word order"), ("成都到西安的车票要多少钱", "西安到成都的车票要多少钱")),
+    Example(Message("Negation"), ("这个优惠券周末可以使用", "这个优惠券周末不可以使用")),
+    Example(Message("Opposites"), ("我打算提高信用卡的额度", "我打算降低信用卡的额度"), ("提高", "降低")),
+    Example(Message("New words"), ("我想用微信给Visa卡还款", "怎样通过微信还Visa卡的欠款")),
     Example(
         Message("Long pair"),
         (
@@ -105,7 +105,7 @@ def compare(pinned: Judged, current: Judged) -> None:
         with column:
             section(title, f"{judged.model} {note}")
             st.html(cards.summary(judged.found))
-            show_chart(pair_charts.sememe_grid(judged.found, width=480), t(SEMEMES), key=key)
+            show_chart(pair_charts.sememe_grid(judged.found, width=480, height=190), t(SEMEMES), key=key)
 
 
 def _set_pair(first: str, second: str) -> None:

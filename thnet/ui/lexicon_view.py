@@ -34,7 +34,7 @@ def look_up(lexicon: Lexicon, *, key: str) -> None:
     """A word's senses beside its nearest words."""
     left, right = st.columns(2, gap="medium")
     with left:
-        text = st.text_input(t("Word to look up"), "银行", own_words.LONGEST_WORD, key=key, persist_state="session")
+        text = st.text_input(t("Word to look up"), "银行", key=key, persist_state="session")
         if not (word := normalise(text)):
             return
         entry = lexicon.look_up(word)
@@ -56,7 +56,7 @@ def look_up(lexicon: Lexicon, *, key: str) -> None:
         (
             other,
             overlap,
-            ", ".join(cards.sememe_name(lexicon, s) for s in sorted(entry.sememes & lexicon.look_up(other).sememes)),
+            " ".join(sorted(entry.sememes & lexicon.look_up(other).sememes)),
         )
         for other, overlap in nearest
     ]

@@ -40,16 +40,19 @@ def checked(matcher: Matcher, words: Mapping[str, Senses]) -> dict[str, list[lis
                 characters=LONGEST_WORD,
                 sememes=MOST_SEMEMES,
             )
+        if not normalise(word)[:1].isalnum():
+            raise THNetError("“{word}” is no word: it has to begin with a character, letter or figure.", word=word)
         normal.setdefault(normalise(word), []).extend(map(list, senses))
-    taught = matcher.with_words(normal)
-    for word in normal:
-        if not word[:1].isalnum() or taught.words(word) != [word]:
-            raise THNetError("“{word}” cannot be kept as one word. Leave out spaces and punctuation.", word=word)
+    matcher.with_words(normal)  # Refuses a word that the segmenter would never keep whole.
     return normal
 
 
-def teach_form(matcher: Matcher, word: str, *, key: str) -> None:
-    """Give `word` a meaning, by a word that means the same or by choosing sememes."""
+def teach_form(matcher: Matcher, word: str | None = None, *, key: str) -> None:
+    """Give `word`, or one that is typed, a meaning: that of a known word, or chosen sememes."""
+    key = f"{key}_{_changes()}"
+    if word is None:
+        example = t("For example {word}", word="闪电借")
+        word = st.text_input(t("New word"), key=f"{key}_word", placeholder=example)
     ways = {"like": t("Like a known word"), "sememes": t("Choose sememes")}
     way = st.segmented_control(
         t("Meaning"), ways, default="like", required=True, format_func=ways.__getitem__, key=f"{key}_way"
@@ -114,7 +117,7 @@ def export(words: Mapping[str, Senses]) -> bytes:
 def import_form(matcher: Matcher) -> None:
     """Read a table of words, say what it would change, and add them when asked."""
     help_text = t("A table with the columns word and sememes. Each row is one sense, with spaces between its sememes.")
-    key = f"import_words_{st.session_state.get('words_changes', 0)}"
+    key = f"import_words_{_changes()}"
     file = st.file_uploader(t("Import words"), EXTENSIONS, key=key, help=help_text, max_upload_size=LARGEST_FILE_MB)
     if file is None:
         return
@@ -136,7 +139,7 @@ def import_form(matcher: Matcher) -> None:
 
 def _borrowed_senses(lexicon: Lexicon, key: str) -> Senses:
     known = normalise(
-        st.text_input(t("Means the same as"), key=f"{key}_like", placeholder="贷款", max_chars=LONGEST_WORD)
+        st.text_input(t("Means the same as"), key=f"{key}_like", placeholder=t("For example {word}", word="贷款"))
     )
     if not known:
         return []
@@ -175,7 +178,12 @@ def _add(words: Mapping[str, list[list[str]]]) -> None:
     visitor.save("words", merged)
 
 
+def _changes() -> int:
+    """Part of each form's keys, so that a change empties the forms."""
+    return st.session_state.get("words_changes", 0)
+
+
 def _finish(notice: str) -> None:
     """Draw the page again with the new words."""
-    st.session_state.update(words_notice=notice, words_changes=st.session_state.get("words_changes", 0) + 1)
+    st.session_state.update(words_notice=notice, words_changes=_changes() + 1)
     st.rerun()

@@ -6,6 +6,7 @@ scales fade to transparent, so each chart suits the light theme, the dark theme 
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -24,15 +25,16 @@ PAGE_WIDTH = 1050  # Beside the sidebar, on a screen 1366 wide.
 LABEL_WIDTH = 78
 NUMBERED = 27  # The smallest cell that holds its number.
 LONGEST_LABEL = 6
+MOST_SVG_CELLS = 3000
 
-_BLANK = "'\u200b'"  # A line with nothing on it would take no height.
-_INK = {"labelColor": "currentColor", "titleColor": "currentColor"}
+_INK = {"expr": "ink"}
 _CONFIG = {
     "font": FONT,
     "view": {"stroke": None},
-    "axis": {"domain": False, "ticks": False, "grid": False, "titleFontWeight": "normal", **_INK},
-    "legend": {"orient": "bottom", "gradientThickness": 8, "labelFontSize": 12, "titleFontSize": 12, **_INK},
-    "title": {"color": "currentColor", "fontSize": 14, "fontWeight": 600, "anchor": "start", "frame": "group"},
+    "mark": {"tooltip": None},
+    "axis": {"domain": False, "ticks": False, "grid": False, "titleFontWeight": "normal"},
+    "legend": {"orient": "bottom", "gradientThickness": 8, "labelFontSize": 12, "titleFontSize": 12},
+    "title": {"fontSize": 14, "fontWeight": 600, "anchor": "start", "frame": "group"},
     "aria": False,
 }
 
@@ -58,13 +60,9 @@ class Alignment:
         return cls(found.words2, found.words1, before, after, attention)
 
 
-def grid_cell_size(found: Explanation, width: int = 620) -> int:
-    return int(np.clip(min((width - LABEL_WIDTH) // len(found.words2), 330 // len(found.words1)), 19, 56))
-
-
-def sememe_grid(found: Explanation, *, picked: Link | None = None, width: int = 620) -> Spec:
-    """How many sememes each two words share, shaded by M. With `picked`, a click selects the parameter `cell`."""
-    size = grid_cell_size(found, width)
+def sememe_grid(found: Explanation, *, width: int = 620, height: int = 330) -> Spec:
+    """How many sememes each two words share, shaded by M. It keeps within the size given while cells stay readable."""
+    size = int(np.clip(min((width - LABEL_WIDTH) // len(found.words2), height // len(found.words1)), 19, 56))
     cells = [
         {
             "i": link.i,
@@ -93,14 +91,18 @@ def sememe_grid(found: Explanation, *, picked: Link | None = None, width: int = 
             ],
         },
     }
-    signs = _cell_text("sign", "datum.value > 0.65", min(16, size - 7))
-    layers = [squares, signs]
-    if picked:
-        select = {"type": "point", "fields": ["i", "j"], "toggle": False, "clear": False}
-        squares["params"] = [{"name": "cell", "select": select, "value": [{"i": picked.i, "j": picked.j}]}]
-        outline = {"type": "rect", "fill": None, "stroke": "currentColor", "strokeWidth": 2.5, "cornerRadius": 3}
-        layers.append({"transform": [{"filter": {"param": "cell", "empty": False}}], "mark": outline})
-    return _chart(cells, _matrix(found.words1, found.words2, size) | {"layer": layers}, found.words1, found.words2)
+    layers = [squares, _cell_text("sign", "datum.value > 0.65", min(16, size - 7))]
+    return _chart(cells, _matrix(found.words1, found.words2, size) | {"layer": layers})
+
+
+def clickable(grid: Spec, start: Link) -> Spec:
+    """The sememe grid with one outlined cell: the selection `cell`, which a click moves."""
+    squares, signs = grid["layer"]
+    select = {"type": "point", "fields": ["i", "j"], "toggle": False, "clear": False}
+    squares = squares | {"params": [{"name": "cell", "select": select, "value": [{"i": start.i, "j": start.j}]}]}
+    mark = {"type": "rect", "fill": None, "stroke": _INK, "strokeWidth": 2.5, "cornerRadius": 3}
+    outline = {"transform": [{"filter": {"param": "cell", "empty": False}}], "mark": mark}
+    return grid | {"layer": [squares, signs, outline]}
 
 
 def heatmaps(view: Alignment) -> Spec:
@@ -129,7 +131,6 @@ def heatmaps(view: Alignment) -> Spec:
     formats = {"before": number, "after": number, "change": f"+{number}"}
     tooltip = [{"field": "words", "title": t("Words")}]
     tooltip += [_number(name, title=title, format=formats[name]) for name, title in titles.items()]
-    least = 0.005 if view.is_attention else 0.05
 
     def panel(name: str, scale: Spec, dark: str, label: str) -> Spec:
         legend = {
@@ -145,6 +146,7 @@ def heatmaps(view: Alignment) -> Spec:
         return _matrix(view.rows, view.columns, size) | {"title": titles[name], "layer": [squares, text]}
 
     def figures(name: str) -> str:
+        least = 0.005 if view.is_attention else 0.05 if name == "change" else 0  # A cell with less stays blank.
         return f"abs(datum.{name}) >= {least} ? format(datum.{name}, '{formats[name]}') : ''"
 
     shared = {"domain": [low, high], "range": _ramp(BLUE)}
@@ -164,14 +166,14 @@ def heatmaps(view: Alignment) -> Spec:
         )
     )
     layout = {"concat": panels, "columns": across, "spacing": 16, "resolve": {"scale": {"fill": "independent"}}}
-    return _chart(cells, layout, view.rows, view.columns)
+    return _chart(cells, layout)
 
 
 def influence_bars(found: Explanation) -> Spec:
     """For each word in reading order, how much higher the probability is than with that word left out."""
     sides = {
-        "rows": (t("Sentence A"), found.words1, found.influence1),
-        "columns": (t("Sentence B"), found.words2, found.influence2),
+        "A": (t("Sentence A"), found.words1, found.influence1),
+        "B": (t("Sentence B"), found.words2, found.influence2),
     }
     bars = [
         {"side": side, "position": position, "word": word, "points": round(100 * effect, 2)}
@@ -188,41 +190,53 @@ def influence_bars(found: Explanation) -> Spec:
     margin = max(0.18 * (max(points) - min(points)), 1)  # Room for the figures; the floor keeps noise small.
     title = t("Points for “{label}”", label=positive_label(found))
     scale = {"domain": [min(points) - margin, max(points) + margin], "nice": False}
-    y = _number("points", scale=scale, title=title, axis={"tickCount": 4, "labelFontSize": 12, "titleFontSize": 12})
+    axis = {
+        "tickCount": 4,
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "grid": True,
+        "gridColor": "rgba(135,148,171,.25)",
+    }
+    y = _number("points", scale=scale, title=title, axis=axis)
     colour = {"condition": {"test": "datum.points < 0", "value": f"rgb({ORANGE})"}, "value": f"rgb({BLUE})"}
     tooltip = [{"field": "word", "title": t("Word")}, _number("points", title=title, format="+.1f")]
     figure = {
         "type": "text",
-        "fill": "currentColor",
+        "fill": _INK,
         "fontSize": 12 if size > 36 else 10,
         "dy": {"expr": "datum.points < 0 ? 9 : -8"},
     }
     layers = [
         {"mark": {"type": "bar", "cornerRadiusEnd": 2}, "encoding": {"fill": colour, "tooltip": tooltip}},
-        {"mark": figure, "encoding": {"text": _number("points", format="+.1f" if size > 28 else "+.0f")}},
+        {
+            "transform": [{"filter": f"abs(datum.points) >= {0.05 if size > 28 else 0.5}"}],
+            "mark": figure,
+            "encoding": {"text": _number("points", format="+.1f" if size > 28 else "+.0f")},
+        },
     ]
     panels = [
         {
             "title": name,
             "transform": [{"filter": {"field": "side", "equal": side}}],
             "width": size * len(words),
-            "height": 150,
-            "encoding": {"x": _axis("position", side, words, size, orient="bottom", padding=0.25), "y": y},
+            "height": 170,
+            "encoding": {"x": _axis("position", words, size, orient="bottom", padding=0.25), "y": y},
             "layer": layers,
         }
         for side, (name, words, _) in sides.items()
     ]
-    return _chart(bars, {"concat": panels, "columns": across, "spacing": 24}, found.words1, found.words2)
+    return _chart(bars, {"concat": panels, "columns": across, "spacing": 24})
 
 
-def _chart(data: list[dict[str, Any]], body: Spec, rows: Sequence[str], columns: Sequence[str]) -> Spec:
-    # The words travel as data and never inside an expression, so nothing that a user types can be run.
-    labels = {"rows": [_short(word) for word in rows], "columns": [_short(word) for word in columns]}
+def _chart(data: list[dict[str, Any]], body: Spec) -> Spec:
+    # A canvas draws many cells faster, but knows nothing of the page's text colour.
+    renderer, ink = ("svg", "currentColor") if len(data) <= MOST_SVG_CELLS else ("canvas", "gray")
     return {
         "$schema": "https://vega.github.io/schema/vega-lite/v6.json",  # Names the dialect; it is never fetched.
+        "usermeta": {"embedOptions": {"renderer": renderer}},
         "data": {"name": "cells"},
         "datasets": {"cells": data},
-        "params": [{"name": name, "value": words} for name, words in labels.items()],
+        "params": [{"name": "ink", "value": ink}],
         "autosize": {"type": "pad"},
         "background": "transparent",
         "padding": dict.fromkeys(("left", "top", "right", "bottom"), 3),
@@ -232,29 +246,41 @@ def _chart(data: list[dict[str, Any]], body: Spec, rows: Sequence[str], columns:
 
 
 def _matrix(rows: Sequence[str], columns: Sequence[str], size: int) -> Spec:
-    x, y = _axis("j", "columns", columns, size, orient="top"), _axis("i", "rows", rows, size, orient="left")
+    x, y = _axis("j", columns, size, orient="top"), _axis("i", rows, size, orient="left")
     return {"width": size * len(columns), "height": size * len(rows), "encoding": {"x": x, "y": y}}
 
 
-def _axis(field: str, labels: str, words: Sequence[str], size: int, *, orient: str, padding: float = 0.07) -> Spec:
+def _axis(field: str, words: Sequence[str], size: int, *, orient: str, padding: float = 0.07) -> Spec:
     """Words by position. Across the page, a word wider than its cell runs down in lines, as Chinese may."""
     font = 15 if size >= 46 else 13 if size >= 18 else 12
-    label = f"{labels}[datum.value]"
-    axis: Spec = {"orient": orient, "labelAngle": 0, "labelFontSize": font, "labelPadding": 5, "labelOverlap": False}
-    if orient != "left":
-        width, longest = max(1, (size - 3) // font), max(len(_short(word)) for word in words)
-        lines = -(-longest // width)
-        # Above the grid, blank lines come first, so that every word ends next to its column.
-        blank = f"({lines} - ceil(length({label}) / {width})) * {width}" if orient == "top" else "0"
-        starts = [f"{line * width} - {blank}" for line in range(lines)]
-        label = "[" + ", ".join(f"substring({label}, {start}, {start} + {width}) || {_BLANK}" for start in starts) + "]"
-        axis |= {"labelLineHeight": font + 1, "labelPadding": 5 + (lines - 1) * (font + 1) * (orient == "top")}
+    room = LONGEST_LABEL if orient == "left" else max(1, (size - 3) // font)
+    labels = [_lines(word, room) for word in words]
+    above = max(map(len, labels)) if orient == "top" else 1
+    # Blank lines bring every word down to its column. An empty one would take no height.
+    labels = [["\u200b"] * (above - len(lines)) + lines for lines in labels]
+    axis = {
+        "orient": orient,
+        "labelExpr": f"{json.dumps(labels)}[datum.value]",
+        "labelAngle": 0,
+        "labelFontSize": font,
+        "labelLineHeight": font + 1,
+        "labelPadding": 5 + (above - 1) * (font + 1),
+        "labelOverlap": False,
+    }
     scale = {"domain": list(range(len(words))), "paddingInner": padding, "paddingOuter": 0}
-    return {"field": field, "type": "ordinal", "title": None, "scale": scale, "axis": axis | {"labelExpr": label}}
+    return {"field": field, "type": "ordinal", "title": None, "scale": scale, "axis": axis}
+
+
+def _lines(word: str, room: int) -> list[str]:
+    """`word` in lines of `room` Chinese characters. Letters and figures are narrower."""
+    room = room * 7 // 4 if word.isascii() else room
+    longest = max(room, LONGEST_LABEL)
+    word = word if len(word) <= longest else word[: longest - 1] + "…"
+    return [word[start : start + room] for start in range(0, len(word), room)]
 
 
 def _cell_text(field: str, on_dark: str, font: int) -> Spec:
-    fill = {"condition": {"test": on_dark, "value": "white"}, "value": "currentColor"}
+    fill = {"condition": {"test": on_dark, "value": "white"}, "value": _INK}
     mark = {"type": "text", "fontSize": font, "fontWeight": 600}
     return {
         "transform": [{"filter": f"datum.{field}"}],
@@ -268,8 +294,4 @@ def _number(field: str, **options: Any) -> Spec:
 
 
 def _ramp(colour: str) -> list[str]:
-    return [f"rgba({colour},0.05)", f"rgba({colour},1)"]
-
-
-def _short(word: str) -> str:
-    return word if len(word) <= LONGEST_LABEL else word[: LONGEST_LABEL - 1] + "…"
+    return [f"rgba({colour},0.08)", f"rgba({colour},1)"]

@@ -78,17 +78,23 @@ def model_line(matcher: Matcher) -> str:
 @guard()
 def _sememes(matcher: Matcher, found: Explanation, start: Link, key: str) -> None:
     section(t(SEMEMES), t(SEMEMES_HELP))
-    grid = pair_charts.sememe_grid(found, picked=start)
-    left, right = st.columns([max(grid["width"], 330) + pair_charts.LABEL_WIDTH, max(330, 900 - grid["width"])])
+    grid = pair_charts.sememe_grid(found)
+    share = min(max((grid["width"] + 100) / pair_charts.PAGE_WIDTH, 0.4), 0.67)
+    left, right = st.columns([share, 1 - share])
     with left.container(key=f"th_scroll_{key}_grid"):
         # A new pair gets a new key, or the cell that was picked for the last pair would carry over.
         pair = hashlib.sha256(repr((found.words1, found.words2, start.i, start.j)).encode()).hexdigest()[:12]
         event = st.vega_lite_chart(
-            dict(grid), width="content", theme=None, key=f"{key}_grid_{pair}", on_select="rerun", alt=t(SEMEMES)
+            pair_charts.clickable(grid, start),
+            width="content",
+            theme=None,
+            key=f"{key}_grid_{pair}",
+            on_select="rerun",
+            alt=t(SEMEMES),
         )
     with left.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Click a cell to see both words' senses."), width="content")
-        chart_downloads(pair_charts.sememe_grid(found), "sememes", key=f"{key}_grid")
+        chart_downloads(grid, "sememes", key=f"{key}_grid")
     right.html(cards.link_card(found, _picked(found, event.selection.get("cell")) or start, matcher.lexicon))
 
 

@@ -41,5 +41,5 @@ def _welcome(open_browser: bool) -> None:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     from thnet.ui.models import shared_matcher
 
-    with contextlib.suppress(THNetError):  # The page meets the same error, and shows it.
+    with contextlib.suppress(THNetError, OSError):  # The page meets the same error, and shows it.
         shared_matcher()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,4 +66,5 @@ def choices() -> dict[str, str]:
 
 def choose(**chosen: str) -> None:
     choices().update(chosen)
-    save("choices", choices())
+    with suppress(OSError):  # On a full disk the choice still holds for this tab.
+        save("choices", choices())
