@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from thnet.inference.matcher import Encoded, Matcher
+from thnet.inference.runtime import in_parallel
 from thnet.messages import Message, THNetError
 from thnet.tables.reader import chunks
 
 MAX_SENTENCES, MAX_CHARACTERS = 100_000, 5_000_000  # Every word's vector is held in memory.
 OVERLAP_WEIGHT = 0.3  # Of shared characters in `similarity`; the sentence vectors have the rest.
 UNREAD = -1
-_CELLS = 2**23  # Similarities held at once.
+_CELLS = 2**22  # Similarities that a thread holds at once.
 
 Text = str | Message  # A sentence, or why a row has none.
 Progress = Callable[[float, float | None, Message | None], object]  # Done, total, stage
@@ -69,13 +70,15 @@ class Index:
 
         among: the only sentences that may be chosen.
         """
-        places, similarities = [], []
-        for block in chunks(queries, max(1, _CELLS // len(self.sentences))):
+
+        def search(block: list[Encoded]) -> tuple[np.ndarray, np.ndarray]:
             blend = self.similarity(block) if among is None else self.similarity(block)[:, among]
             kept = min(count, blend.shape[1])
             best = blend.argpartition(-kept, axis=1)[:, -kept:].copy()  # A view would keep the whole block alive.
-            places.append(best if among is None else among[best])
-            similarities.append(np.take_along_axis(blend, best, axis=1))
+            return best if among is None else among[best], np.take_along_axis(blend, best, axis=1)
+
+        blocks = chunks(queries, max(1, _CELLS // len(self.sentences)))
+        places, similarities = zip(*in_parallel(search, blocks), strict=True)
         return np.concatenate(places), np.concatenate(similarities)
 
     def judge(self, queries: Sequence[Encoded], places: np.ndarray) -> np.ndarray:
