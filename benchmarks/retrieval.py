@@ -30,6 +30,8 @@ from thnet.tables.writer import write_table
 from thnet.text.normaliser import normalise
 from thnet.training.public import TASK_OF, public_file
 
+SMALL_FAQ = 500
+
 
 @dataclass(frozen=True)
 class Labelled:
@@ -49,11 +51,17 @@ class Labelled:
         links = coo_array((np.ones(same.sum()), pairs[same].T), shape=(len(places), len(places)))
         return cls(list(places), pairs, same, connected_components(links, directed=False)[1])
 
-    def faq(self) -> tuple[np.ndarray, np.ndarray]:
-        """Questions and entries. Each meaning has one entry, its first sentence; its other sentences are questions."""
-        entries = np.unique(self.meanings, return_index=True)[1]
-        questions = np.setdiff1d(np.arange(len(self.texts)), entries)
-        return np.random.default_rng(0).permutation(questions), entries
+    def faqs(self, half: int = 1) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """Questions and entries. A meaning with several sentences gives one question. Half 0 is for tuning."""
+        shuffled = np.random.default_rng(0).permutation(len(self.texts))
+        by_meaning: dict[int, list[int]] = {}
+        for position in shuffled:
+            by_meaning.setdefault(self.meanings[position], []).append(position)
+        asked, answers = np.array([found[:2] for found in by_meaning.values() if len(found) > 1][half::2]).T
+        return {
+            "an entry for each question": (asked[:SMALL_FAQ], answers[:SMALL_FAQ]),
+            "every other sentence": (asked, shuffled[~np.isin(shuffled, asked)]),
+        }
 
     def take(self, positions: np.ndarray) -> list[str]:
         return [self.texts[position] for position in positions]
@@ -67,24 +75,23 @@ def best_by_overlap(questions: Sequence[str], entries: Sequence[str]) -> np.ndar
     return np.asarray(shared / (asked.sum(1) + held.sum(1).T - shared)).argmax(1)
 
 
-def measure_matching(matcher: Matcher, data: Labelled, *, questions: int, reranked: int) -> None:
-    asked, entries = data.faq()
-    asked = asked[len(asked) // 2 :][:questions]  # The settings were chosen on the first half.
+def measure_matching(matcher: Matcher, data: Labelled, asked: np.ndarray, entries: np.ndarray, *, pairs: int) -> None:
     texts, faq = data.take(asked), Faq(matcher, data.take(entries))
-    right = data.meanings[asked]  # Entry k has meaning k.
-    ours = (faq.search(texts, top=1).entries[:, 0] != right).sum()
-    overlap = (best_by_overlap(texts, data.take(entries)) != right).sum()
-    print(f"  {len(asked):,} questions against {len(entries):,} entries")
-    print(f"  top-1 misses: {ours}; character overlap: {overlap}; {1 - ours / overlap:.1%} fewer")
 
+    def right(chosen: np.ndarray) -> np.ndarray:
+        """Whether each question's row of chosen entries has one that the labels link to it."""
+        return np.any(data.meanings[entries[chosen]] == data.meanings[asked[: len(chosen)], None], axis=1)
+
+    ours = (~right(faq.search(texts, top=1).entries)).sum()
+    overlap = (~right(best_by_overlap(texts, data.take(entries))[:, None])).sum()
+    print(f"    top-1 misses: {ours}; character overlap: {overlap}; {1 - ours / overlap:.1%} fewer")
     queries = [query for query in matcher.encode(texts) if isinstance(query, Encoded)]
-    held = (faq.index.nearest(queries, SHORTLIST)[0] == faq.index.places[right, None]).any(1)
-    found = faq.search(texts[:reranked], top=1, shortlist=len(entries)).entries[:, 0] == right[:reranked]
-    some = held[:reranked]
-    print(f"  the shortlist of {SHORTLIST} holds the answer for {held.mean():.1%}")
+    held = right(faq.index.nearest(queries, SHORTLIST)[0])  # The texts are distinct, so a place is an entry.
+    found = right(faq.search(texts[: pairs // len(entries)], top=1, shortlist=len(entries)).entries)
+    some = held[: len(found)]
     print(
-        f"  of the first {len(found)}: it holds {some.sum()}, a full rerank finds {found.sum()} "
-        f"({some.sum() / found.sum():.1%} as often); it holds {(some & found).sum()} of those"
+        f"    the shortlist of {SHORTLIST} holds the answer for {held.mean():.1%}. Of the first {len(found)}: it holds "
+        f"{some.sum()}, a full rerank finds {found.sum()}, and it holds {(some & found).sum()} of those"
     )
 
 
@@ -131,15 +138,16 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=["quality", "speed"])
     parser.add_argument("--model", default="base")
-    parser.add_argument("--questions", type=int, default=2_000, help="for top-1")
-    parser.add_argument("--reranked", type=int, default=100, help="questions that are also judged against every entry")
+    parser.add_argument("--pairs", type=int, default=1_000_000, help="the most that each full rerank judges")
     args = parser.parse_args()
     for name in [] if args.only == "speed" else ["lcqmc", "bq"]:
         matcher = Matcher.load(args.model)
         matcher = matcher.with_task(TASK_OF[name]) if TASK_OF[name] in matcher.tasks else matcher
         data = Labelled.read(public_file(args.data, name, "dev"))
         print(f"{name} dev, task {matcher.task.name}")
-        measure_matching(matcher, data, questions=args.questions, reranked=args.reranked)
+        for title, (asked, entries) in data.faqs().items():
+            print(f"  {len(asked):,} questions against {len(entries):,} entries: {title}")
+            measure_matching(matcher, data, asked, entries, pairs=args.pairs)
         measure_grouping(matcher, data)
     if args.only != "quality":
         measure_speed(args.data, args.model)
