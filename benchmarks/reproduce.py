@@ -21,12 +21,12 @@ from thnet.inference.runtime import core_count
 from thnet.training.public import read_public
 from thnet.training.settings import Design, Settings
 from thnet.training.studies.bench import Bench
+from thnet.training.studies.catalogue import LAYERS
 from thnet.training.studies.data import sample, usable
-from thnet.training.studies.runs import Outcome, Recipe
+from thnet.training.studies.runs import UNSEEDED, Outcome, Recipe
 
 SETS = ("bq", "afqmc", "pawsx")
 BASELINES = ("drcn", "mwan", "dssm", "tfidf", "majority")
-LAYERS = (2, 4, 6, 8, 10)
 HOWNET_SEEDS = 3
 
 
@@ -65,7 +65,7 @@ def plan(budget: Budget, seeds: int) -> list[Run]:
     rest = [(data, model) for model in ("thnet", *BASELINES) for data in SETS]
     rest += [("bq", variant) for variant in variants(budget)]
     repeated = [Run(*run, seed) for seed in range(seeds) for run in rest]
-    return list(dict.fromkeys(hownet + [run for run in repeated if not run.seed or run.variant not in BASELINES[3:]]))
+    return list(dict.fromkeys(hownet + [run for run in repeated if not run.seed or run.variant not in UNSEEDED]))
 
 
 @cache
@@ -76,7 +76,7 @@ def bench(source: Path, name: str, budget: Budget) -> Bench:
 
 
 def perform(run: Run, source: Path, budget: Budget, folder: Path) -> Outcome:
-    design = Design(**{"layers": budget.layers} | variants(budget).get(run.variant, {}))
+    design = replace(Design(layers=budget.layers), **variants(budget).get(run.variant, {}))
     settings = Settings(
         epochs=budget.epochs, batch_size=budget.batch_size, learning_rate=budget.learning_rate, seed=run.seed
     )

@@ -129,7 +129,8 @@ def _model(name: Model, inputs: Inputs, network: Network) -> nn.Module:
         case "mwan":
             return MwAN(inputs.config)
         case "drcn":
-            return DRCN(inputs.config, list(map(inputs.tokenizer.id_to_token, range(inputs.config.vocabulary_size))))
+            ids = inputs.tokenizer.get_vocab()
+            return DRCN(inputs.config, sorted(ids, key=ids.__getitem__))
         case "cross-encoder":
             return CrossEncoder(network.encoder.transformer, inputs.config.classes)
     return network

@@ -96,11 +96,11 @@ def _shuffled(request: Request) -> Iterator[Variant]:
 
 
 def _lexicon(request: Request) -> Iterator[Variant]:
-    def variant(key: str, title: Message | str, lexicon: str, **options: Any) -> Variant:
-        design = replace(request.design, lexicon=lexicon)
-        return Variant(key, title, design, **{"against": "default", "own_words": False} | options)
+    def variant(key: str, title: Message | str, lexicon: str, *, own_words: bool = False) -> Variant:
+        against = None if key == "default" else "default"
+        return Variant(key, title, replace(request.design, lexicon=lexicon), against, own_words=own_words)
 
-    yield variant("default", Message("Default lexicon"), "default", against=None)
+    yield variant("default", Message("Default lexicon"), "default")
     if request.words:
         yield variant("own-words", Message("Default lexicon and your words"), "default", own_words=True)
     if "openhownet" in (request.lexicon, *request.extras):

@@ -41,10 +41,13 @@ def verdict(difference: Estimate) -> Message:
 
 
 def describe(first: Message | str, second: Message | str, difference: Estimate) -> Message:
-    return Message(
-        "{first}, compared with {second}: {verdict} ({value:+.1f} points; 95% interval {low:+.1f} to {high:+.1f}).",
-        first=first,
-        second=second,
-        verdict=verdict(difference),
+    points = Message(
+        "{value:+.1f} points; 95% interval {low:+.1f} to {high:+.1f}",
         **{name: 100 * share for name, share in vars(difference).items()},
     )
+    values = {"first": first, "second": second, "points": points}
+    if not is_measurable(difference):
+        return Message("There is no measurable difference between “{first}” and “{second}” ({points}).", **values)
+    if difference.value > 0:
+        return Message("“{first}” is more accurate than “{second}” ({points}).", **values)
+    return Message("“{first}” is less accurate than “{second}” ({points}).", **values)

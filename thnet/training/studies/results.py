@@ -86,7 +86,7 @@ class Line:
 
     @property
     def sentence(self) -> Message | None:
-        return self.difference and describe(self.name, self.against, self.difference)
+        return describe(self.name, self.against, self.difference) if self.difference else None
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Results:
         if not compared:
             return Message("There is nothing to compare yet.")
         if not clear:
-            return Message("No measurable difference in any of the {count} comparisons.", count=len(compared))
+            return Message("There is no measurable difference in any of the {count} comparisons.", count=len(compared))
         if self.manifest.request.study == "baselines":
             best = max(self.lines, key=lambda line: line.accuracy)
             rivals = [line for line in self.lines if line is not best]

@@ -1,0 +1,106 @@
+"""Labelled pairs for the Train and Ablations pages: the uploads, and the data check."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+import thnet
+from thnet.inference.matcher import Matcher
+from thnet.training.studies.data import DataCheck, Labelled, Source, check_data, read_labelled
+from thnet.ui.display import guard, plain, section
+from thnet.ui.frame import label_title
+from thnet.ui.language import t
+from thnet.ui.uploads import choose_pair_columns, upload_table
+
+SAMPLE = Path(thnet.__file__).parent / "samples" / "pairs.csv"
+MAX_ROWS = 300_000
+
+
+@dataclass(frozen=True)
+class Checked:
+    sources: dict[str, Source]
+    labelled: Labelled
+    check: DataCheck
+
+    @property
+    def files(self) -> dict[str, Path]:
+        return {split: source.path for split, source in self.sources.items()}
+
+    @property
+    def reading(self) -> dict[str, dict[str, Any]]:
+        return {split: source.options for split, source in self.sources.items()}
+
+
+def choose_pairs(matcher: Matcher, *, key: str) -> Checked | None:
+    """The uploaders with the data check under them. None until the pairs can be trained on."""
+    main = upload_table(t("A table of labelled pairs"), key=f"{key}_train", sample=SAMPLE, max_rows=MAX_ROWS)
+    if main is None:
+        return None
+    sampled = main.table.path == SAMPLE
+    if sampled:
+        st.caption(t("Until you upload a file, the sample is used. Its labels are model-labelled."))
+    with st.expander(t("Columns and preview"), expanded=not sampled):
+        chosen = {"train": (main, choose_pair_columns(main, need_label=True))}
+    with st.expander(t("Your own dev and test files")):
+        st.caption(t("Without them, pairs are held out for you. A pair and its mirror image stay on one side."))
+        titles = {"dev": t("Dev pairs, which choose the epoch"), "test": t("Test pairs, which the figures are of")}
+        for split, title in titles.items():
+            if upload := upload_table(title, key=f"{key}_{split}", max_rows=MAX_ROWS):
+                chosen[split] = (upload, choose_pair_columns(upload, need_label=True))
+    sources = {
+        split: Source(upload.table.path, upload.table.options | asdict(columns))
+        for split, (upload, columns) in chosen.items()
+        if columns
+    }
+    # A file that could not be read must not be passed over in silence.
+    if len(sources) < len(chosen) or any(st.session_state.get(f"{key}_{s}") and s not in chosen for s in titles):
+        return None
+    with guard():
+        checked = _checked(sources, matcher, key)
+        _show_check(checked)
+        return checked
+    return None
+
+
+def duration(seconds: float) -> str:
+    if seconds < 75:
+        return t("about a minute")
+    if seconds < 5400:
+        return t("about {minutes} minutes", minutes=max(2, round(seconds / 60)))
+    return t("about {hours} hours", hours=round(seconds / 3600))
+
+
+def _checked(sources: dict[str, Source], matcher: Matcher, key: str) -> Checked:
+    slot, asked = f"{key}_checked", (sources, matcher.name, matcher.lexicon.own)
+    if st.session_state.get(slot, (None,))[0] != asked:
+        with st.spinner(t("Checking the pairs…")):
+            labelled = read_labelled(sources, limit=matcher.max_length)
+            st.session_state[slot] = (asked, Checked(sources, labelled, check_data(labelled, matcher)))
+    return st.session_state[slot][1]
+
+
+def _show_check(checked: Checked) -> None:
+    check = checked.check
+    totals = [sum(counts) for counts in zip(*check.counts.values(), strict=True)]
+    names = {"train": t("Train pairs"), "dev": t("Dev pairs"), "test": t("Test pairs")}
+    single = len(check.counts) == 1
+    figures = {t("Pairs") if single else names[split]: f"{sum(counts):,}" for split, counts in check.counts.items()}
+    for label, total in zip(checked.labelled.labels, totals, strict=True):
+        figures[label_title(label)] = f"{total / sum(totals):.0%}"
+    figures |= {
+        t("Length: median / longest"): f"{check.median_length} / {check.longest}",
+        t("Words in HowNet"): f"{check.coverage:.0%}",
+        t("Repeated pairs"): f"{check.repeats:,}",
+        t("Conflicting labels"): f"{check.conflicts:,}",
+    }
+    figures |= {} if single else {t("In two files"): f"{check.overlap:,}"}
+    section(t("Data check"), t("What these pairs can show."))
+    with st.container(horizontal=True, gap="medium"):
+        for title, figure in figures.items():
+            st.metric(title, figure, width="content")
+    if check.notes:
+        st.info("  \n".join(map(plain, check.notes)), icon=":material/info:")

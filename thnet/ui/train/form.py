@@ -1,0 +1,45 @@
+"""Choosing the pairs and the options of a fine-tuning."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from thnet.analysis.results import check_labels
+from thnet.jobs.training import run_fine_tuning
+from thnet.training.settings import Design, default_settings
+from thnet.training.studies.planning import training_pairs, tuning_seconds
+from thnet.ui import frame
+from thnet.ui.display import guard, plain, section
+from thnet.ui.job_view import start_job
+from thnet.ui.language import t
+from thnet.ui.train.data import Checked, choose_pairs, duration
+
+
+def show_form() -> None:
+    if checked := choose_pairs(frame.matcher(), key="train"):
+        with guard():
+            _show_start(checked)
+
+
+def _show_start(checked: Checked) -> None:
+    matcher, labels, words = frame.matcher(), checked.labelled.labels, frame.own_words()
+    if matcher.task.labels != labels:
+        fitting = (name for name, task in matcher.tasks.items() if task.labels == labels)
+        matcher = matcher.with_task(next(fitting, matcher.task.name))
+    check_labels(matcher, labels)
+    task = frame.task_title(matcher.task.name)
+    section(t("Fine-tune"), t("A copy of {model}, starting from its task {task}.", model=matcher.name, task=task))
+    usual = default_settings(Design(start_from=matcher.name), training_pairs(checked.check)).epochs
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        help_text = t("Passes over the pairs. The one that does best on dev pairs is kept.")
+        epochs = st.number_input(t("Epochs"), 1, 20, usual, key="train_epochs", help=help_text, width=140)
+        label = t("Keep my own words ({count}) in the model", count=len(words))
+        help_text = t("Whoever picks or downloads the model then has them too.")
+        keep = bool(words) and st.checkbox(label, True, key="train_words", help=help_text)
+        pressed = st.button(t("Start training"), type="primary", icon=":material/play_arrow:", key="train_start")
+        time = duration(tuning_seconds(checked.check, epochs))
+        st.caption(plain(t("On two CPU cores: {time}.", time=time)), width="content")
+    if pressed:
+        options = {"model": matcher.name, "task": matcher.task.name, "words": words if keep else {}, "epochs": epochs}
+        parameters = {"reading": checked.reading, "options": options}
+        start_job(run_fine_tuning, parameters, title=checked.labelled.name, files=checked.files, queue="long")
