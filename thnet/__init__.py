@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from thnet.messages import THNetError
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
 
 __all__ = ["Matcher", "THNetError"]
 __version__ = "1.0.0"
+
+# ONNX Runtime reports usage to its makers unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def __getattr__(name: str) -> Any:

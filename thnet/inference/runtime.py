@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import shutil
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import cache
 from typing import Any, Protocol, TypeVar
 
@@ -20,11 +18,13 @@ from thnet import __version__
 from thnet.cache import cached
 from thnet.inference.checkpoint import WEIGHTS, Checkpoint
 from thnet.messages import THNetError
+from thnet.paths import cache_folder
 
 Array = NDArray[Any]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_PARTS = ("encoder", "comparison")
 _EXPORTING = threading.Lock()  # torch's exporter keeps global state.
 
 
@@ -44,7 +44,7 @@ class OnnxRuntime:
     words_per_batch = 1024
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self._encoder, self._comparison = (_session(checkpoint, part) for part in ("encoder", "comparison"))
+        self._encoder, self._comparison = (_session(checkpoint, part) for part in _PARTS)
 
     def encode(self, tokens: Array, word_tokens: Array) -> Array:
         return self._encoder.run(None, {"tokens": tokens, "word_tokens": word_tokens})[0]
@@ -109,6 +109,12 @@ def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> li
         return list(pool.map(function, items))
 
 
+def forget(checkpoint: Checkpoint) -> None:
+    """Remove the copies of a checkpoint's weights from the cache."""
+    for part in _PARTS:
+        (cache_folder() / _cache_name(checkpoint, part)).unlink(missing_ok=True)
+
+
 def _session(checkpoint: Checkpoint, part: str) -> onnxruntime.InferenceSession:
     def build() -> bytes:
         from thnet.inference import export
@@ -116,9 +122,12 @@ def _session(checkpoint: Checkpoint, part: str) -> onnxruntime.InferenceSession:
         with _EXPORTING:
             return export.export_encoder(checkpoint) if part == "encoder" else export.export_comparison(checkpoint)
 
-    shape = replace(checkpoint.config, tasks=())
-    key = hashlib.sha256(f"{__version__} {checkpoint.checksums[WEIGHTS]} {shape}".encode()).hexdigest()[:24]
-    return onnxruntime.InferenceSession(cached(f"{key}-{part}", build), _options(), ["CPUExecutionProvider"])
+    graph = cached(_cache_name(checkpoint, part), build)
+    return onnxruntime.InferenceSession(graph, _options(), ["CPUExecutionProvider"])
+
+
+def _cache_name(checkpoint: Checkpoint, part: str) -> str:
+    return f"{checkpoint.checksums[WEIGHTS][:24]}-{__version__}-{part}"
 
 
 @cache

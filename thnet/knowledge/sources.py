@@ -103,8 +103,11 @@ def _openhownet() -> Lexicon:
 
     if not openhownet_ready():
         raise THNetError("OpenHowNet's data is not on this machine. Download it on the Lexicon page.")
-    with redirect_stdout(StringIO()):
-        hownet = OpenHowNet.HowNetDict()
+    try:
+        with redirect_stdout(StringIO()):
+            hownet = OpenHowNet.HowNetDict()
+    except Exception as error:  # A file that was cut short raises many kinds of error.
+        raise THNetError("OpenHowNet's data is damaged. Download it again on the Lexicon page.") from error
     rows = [
         (sense.zh_word.strip(), Sense(sense.zh_grammar, tuple(sorted({s.zh for s in sense.sememes})), definition))
         for sense in hownet.get_all_senses()

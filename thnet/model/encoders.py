@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from thnet.model.config import NetworkConfig
 
@@ -41,8 +40,11 @@ class TransformerLayer(nn.Module):
         batch, length, _ = states.shape
         projected = self.query_key_value(self.attention_norm(states))
         query, key, value = projected.reshape(batch, length, 3, self.heads, self.head_width).permute(2, 0, 3, 1, 4)
-        mask = None if real is None else real[:, None, None, :]
-        attended = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
+        # Written out: on a CPU, the fused kernel's backward pass is a third of training time for short sentences.
+        scores = query @ key.transpose(2, 3) * self.head_width**-0.5
+        if real is not None:
+            scores = scores.masked_fill(~real[:, None, None, :], -math.inf)
+        attended = (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
         states = states + self.dropout(self.attention_output(attended))
         return states + self.dropout(self.feed_forward(states))
 

@@ -26,7 +26,7 @@ def normalise(text: str) -> str:
         text = unicodedata.normalize("NFKC", _FRACTION.sub(" ", _POWER.sub("^", text)))
     text = " ".join(text.lower().split())
     if " " in text:
-        text = _STRAY_SPACE.sub("", text)
+        text = unicodedata.normalize("NFKC", _STRAY_SPACE.sub("", text))
     return str(_TO_SIMPLIFIED.convert(text)).replace("苧", "苎")  # The one character that takes two steps
 
 

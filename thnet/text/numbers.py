@@ -13,7 +13,7 @@ _DIGIT = f"[{''.join(map(chr, _DIGITS))}]"
 _PART = re.compile(rf"[0-9]+(?:\.[0-9]+)?|{_UNIT}")
 _RUN = rf"(?:[0-9]{{1,24}}(?:,[0-9]{{3}}(?![0-9])){{0,4}}(?:\.[0-9]+)?|{_DIGIT}{{1,24}})"
 _DECIMALS = rf"(?<![0-9])点{_DIGIT}++(?![十分刻])[万亿]?"  # 三点五 is a decimal; 三点五十 is a time.
-_WITH_UNITS = rf"(?={_RUN}|[十拾])(?:{_RUN}?{_UNIT}){{1,8}}{_RUN}?"  # 百度 and 千万别 hold no number.
+_WITH_UNITS = rf"(?={_RUN}|[十拾])(?:{_RUN}?{_UNIT}){{1,12}}{_RUN}?"  # 百度 and 千万别 hold no number.
 _NUMERAL = re.compile(rf"(?:百分之)?(?P<number>(?:{_WITH_UNITS}|{_RUN})(?:{_DECIMALS})?)")
 
 

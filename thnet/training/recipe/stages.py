@@ -20,6 +20,7 @@ from thnet.training.public import TASK_OF, read_public
 from thnet.training.recipe.encoder import write_small_encoder
 from thnet.training.recipe.teacher import train_teacher
 from thnet.training.recipe.transfer import transfer_pairs
+from thnet.training.recipe.unknown import with_unknown_words
 from thnet.training.settings import Design, Settings
 from thnet.training.trainer import Data
 
@@ -66,7 +67,8 @@ class Recipe:
         def make() -> list[Example]:
             sentences = {text: None for e in self.labelled.train if e.source != "pawsx" for text in e[:2]}
             made = generate_contrasts(list(sentences), lexicon, count=count, seed=0)
-            return [Example(pair.first, pair.second, int(pair.same), "general") for pair in made]
+            examples = [Example(pair.first, pair.second, int(pair.same), "general") for pair in made]
+            return examples + with_unknown_words(examples[: count // 80], seed=0)
 
         return self._kept(f"contrasts-{count}-{lexicon.name if lexicon else 'none'}", make)
 
