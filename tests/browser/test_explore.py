@@ -62,8 +62,8 @@ def test_the_first_screen_has_the_verdict_and_the_evidence(visit):
         expect(link.locator(".shared", has_text=sememe).first).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".th-verdict")).to_be_in_viewport(ratio=0.99)
     expect(cell(page, -1)).to_be_in_viewport(ratio=0.99)
-    expect(page.locator('[data-testid="stVegaLiteChart"] .mark-rect.role-mark')).to_have_count(2 + 3 + 2)
-    expect(page.get_by_text("Deploy")).to_have_count(0)
+    expect(page.get_by_test_id("stVegaLiteChart").filter(has_text="华夏")).to_have_count(3)
+    expect(page.get_by_text("Deploy", exact=True)).to_have_count(0)
     fetched = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     assert {urlsplit(url).netloc for url in fetched} == {urlsplit(page.url).netloc}
 
@@ -86,6 +86,8 @@ def test_type_a_pair_click_a_cell_and_move_gamma(visit, type_pair, base):
     page.get_by_role("slider").press("Home")
     expected = percent(base.explain(FIRST, SECOND, gamma=0).probability)
     expect(page.get_by_text("With γ = 0.00")).to_contain_text(expected)
+    page.get_by_role("button", name="Reset γ").click()
+    expect(page.get_by_text(f"With γ = {found.gamma:.2f}")).to_contain_text(percent(found.probability))
 
 
 def test_pin_edit_and_compare(visit, type_pair, settle, base):

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from thnet.cli import main
+
 
 def test_it_listens_on_loopback_alone(server):
     sockets = [found for child in psutil.Process().children() for found in child.net_connections()]
@@ -24,3 +26,9 @@ def test_it_answers_to_its_own_names_only(server, host, status):
     )
     assert connection.getresponse().status == status
     connection.close()
+
+
+def test_a_port_out_of_range_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        main(["app", "--port", "70000"])
+    assert "from 1 to 65535" in capsys.readouterr().err

@@ -36,13 +36,7 @@ def test_the_text_agrees_with_the_json(capsys, task):
     assert "中国 ~ 華夏: " + " ".join(found["shared_sememes"][0][0]) in text
 
 
-def test_an_empty_sentence_is_named(capsys):
-    assert main(["explain", " ", "你好"]) == 1
-    assert "empty" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("words", [["explain", *PAIR, "--gamma", "nan"], ["app", "--port", "70000"]])
-def test_a_number_out_of_range_is_refused(capsys, words):
-    with pytest.raises(SystemExit):
-        main(words)
-    assert "is not a number from" in capsys.readouterr().err
+@pytest.mark.parametrize(("words", "cause"), [([" ", "你好"], "empty"), ([*PAIR, "--gamma", "nan"], "γ must be")])
+def test_bad_input_is_named(capsys, words, cause):
+    assert main(["explain", *words]) == 1
+    assert cause in capsys.readouterr().err

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from thnet.analysis.vocabulary import is_word
@@ -25,16 +24,9 @@ LEGEND = {"?": "not in HowNet", "+": "composed from its parts", "*": "added, mod
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("first", metavar="A", help="the first sentence")
     parser.add_argument("second", metavar="B", help="the second sentence")
-    parser.add_argument("--gamma", type=_gamma, help="weigh HowNet by this number instead of the trained one")
+    parser.add_argument("--gamma", type=float, help="weigh HowNet by this number instead of the trained one")
     parser.add_argument("--json", action="store_true", help="print everything, with the matrices, as JSON")
     add_model_options(parser)
-
-
-def _gamma(text: str) -> float:
-    with suppress(ValueError):
-        if abs(float(text)) <= 100:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number from -100 to 100")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -18,7 +18,7 @@ ASSETS = Path(__file__).parent / "assets"
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#$~|&]|:(?! )|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)]|(?<=\d{3})[.)](?= )")
 # Links, emoji and arrows are found after unescaping, so an empty span has to part their characters.
-_PATTERNS = re.compile(r"(?=\\:)|(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=](?: |$)|\\>|-\\>)", re.IGNORECASE)
+_PATTERNS = re.compile(r"(?<=\\:)|(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=](?: |$)|\\>|-\\>)", re.IGNORECASE)
 
 
 def plain(text: object) -> str:

@@ -12,7 +12,7 @@ from thnet.inference.explanation import Explanation
 from thnet.inference.matcher import Matcher
 from thnet.messages import Message
 from thnet.ui import cards, pair_charts
-from thnet.ui.display import guard, plain, section
+from thnet.ui.display import guard, section
 from thnet.ui.frame import label_title, task_title
 from thnet.ui.language import t
 from thnet.ui.pictures import Spec, chart_downloads
@@ -128,16 +128,7 @@ def _attention(matcher: Matcher, first: str, second: str, found: Explanation, ke
             format_func=directions.__getitem__,
             key=f"{key}_direction",
         )
-        gamma = st.slider(
-            t("γ (trained: {gamma:.2f})", gamma=trained),
-            float(min(0, math.floor(trained))),
-            float(max(10, math.ceil(3 * trained))),
-            trained,
-            0.01,
-            key=f"{key}_gamma_{trained}",
-            help=t("γ is how much weight the model gives to HowNet's links. Move it to run the model with another."),
-            width=300,
-        )
+        gamma = _pick_gamma(trained, key=f"{key}_gamma_{trained}")
         tried = found if gamma == trained else matcher.explain(first, second, gamma=gamma)
         st.text(
             t(
@@ -153,10 +144,31 @@ def _attention(matcher: Matcher, first: str, second: str, found: Explanation, ke
     chart_downloads(chart, "attention", key=f"{key}_attention")
 
 
+def _pick_gamma(trained: float, *, key: str) -> float:
+    st.session_state.setdefault(key, trained)
+    gamma = st.slider(
+        t("γ (trained: {gamma:.2f})", gamma=trained),
+        float(min(0, math.floor(trained))),
+        float(max(10, math.ceil(3 * trained))),
+        step=0.01,
+        key=key,
+        help=t("γ is how much weight the model gives to HowNet's links. Move it to run the model with another."),
+        width=260,
+    )
+    st.button(
+        t("Reset γ"),
+        f"{key}_reset",
+        on_click=st.session_state.update,
+        args=({key: trained},),
+        disabled=gamma == trained,
+    )
+    return gamma
+
+
 def _influence(found: Explanation, key: str) -> None:
     section(t(INFLUENCE), t(INFLUENCE_HELP))
     if not _has_influence(found):
-        st.caption(plain(t("Each sentence is a single word, so there is nothing to leave out.")))
+        st.caption(t("Each sentence is a single word, so there is nothing to leave out."))
         return
     chart = pair_charts.influence_bars(found)
     show_chart(chart, t(INFLUENCE), key=f"{key}_influence")
