@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,29 +52,27 @@ def score_table(
     progress: called with the number of rows that each chunk adds.
     """
 
-    def scored() -> Iterator[tuple[list[Row], Scores]]:
+    rule = rule or Rule(matcher.task)
+    counts: Counter[str | None] = Counter()
+
+    def scored() -> Iterator[tuple[Row, Sequence[Cell]]]:
         for rows in row_chunks(table):
-            yield rows, score_rows(matcher, rows, columns)
+            verdicts = list(rule.cells(score_rows(matcher, rows, columns)))
+            counts.update(verdict[0] for verdict in verdicts)
+            yield from zip(rows, verdicts, strict=True)
             progress(len(rows))
 
-    return write_scored(output, table, columns, rule or Rule(matcher.task), scored())
+    write_scored(output, table, columns, rule.columns, scored())
+    return counts
 
 
 def write_scored(
-    output: Path, table: Table, columns: PairColumns, rule: Rule, scored: Iterable[tuple[list[Row], Scores]]
-) -> Counter[str | None]:
-    counts: Counter[str | None] = Counter()
-
-    def cells() -> Iterator[list[Cell]]:
-        for rows, scores in scored:
-            added = list(rule.cells(scores))
-            counts.update(verdict[0] for verdict in added)
-            yield from ([*row.cells, *verdict] for row, verdict in zip(rows, added, strict=True))
-
-    header = extend_header(input_names(table, columns), rule.columns)
+    output: Path, table: Table, columns: PairColumns, added: list[str], scored: Iterable[tuple[Row, Sequence[Cell]]]
+) -> None:
+    """Write each row, followed by its cells for the columns `added`."""
+    header = extend_header(input_names(table, columns), added)
     numeric = [name for name in header[len(table.columns) :] if "probability" in name]
-    write_table(output, header, cells(), like=table, numeric=numeric)
-    return counts
+    write_table(output, header, ([*row.cells, *cells] for row, cells in scored), like=table, numeric=numeric)
 
 
 def input_names(table: Table, columns: PairColumns) -> list[str]:

@@ -23,7 +23,7 @@ from thnet.jobs.progress import Progress
 from thnet.jobs.result_files import DAMAGED, load_results, load_scores, save_results, save_scores
 from thnet.jobs.store import submit
 from thnet.messages import Message, THNetError
-from thnet.tables.cells import as_text
+from thnet.tables.cells import Cell, as_text
 from thnet.tables.columns import PairColumns
 from thnet.tables.reader import Row, Table, open_table
 from thnet.tables.writer import write_table
@@ -120,39 +120,38 @@ def _save_cells(path: Path, table: Table) -> int:
     return longest
 
 
-def export(
-    job: Job, output: Path, rule: Rule, wanted: np.ndarray | None = None, progress: Progress | None = None
-) -> None:
-    """Write a scored job's rows with the verdicts of `rule`. wanted: (rows,) of bool, or None for all."""
+def export(job: Job, output: Path, rules: list[Rule], wanted: np.ndarray, progress: Progress | None = None) -> None:
+    """Write a scored job's rows with each run's verdicts under its rule. wanted: (rows,) of bool."""
     request = Request.of(job.parameters)
-    table, scores = request.open_input(job.folder), load_results(job.folder / RESULTS).runs[0].scores
-    keep = np.ones(len(scores.probabilities), bool) if wanted is None else wanted
+    table, runs = request.open_input(job.folder), load_results(job.folder / RESULTS).runs
+    added = rules[0].columns + [f"compared_{name}" for rule in rules[1:] for name in rule.columns]
 
-    def scored() -> Iterator[tuple[list[Row], Scores]]:
+    def scored() -> Iterator[tuple[Row, Sequence[Cell]]]:
         start = 0
         for rows in row_chunks(table):
-            kept = np.flatnonzero(keep[start : start + len(rows)])
-            yield [rows[index] for index in kept], scores.take(start + kept)
+            kept = np.flatnonzero(wanted[start : start + len(rows)])
+            verdicts = [rule.cells(run.scores.take(start + kept)) for rule, run in zip(rules, runs, strict=True)]
+            yield from ((rows[index], sum(cells, ())) for index, *cells in zip(kept, *verdicts, strict=True))
             start += len(rows)
             if progress:
-                progress(start, len(keep), Message("Writing the file"))
-        if start != len(keep):
+                progress(start, len(wanted), Message("Writing the file"))
+        if start != len(wanted):
             raise THNetError(DAMAGED)
 
-    write_scored(output, table, request.columns, rule, scored())
+    write_scored(output, table, request.columns, added, scored())
 
 
-def submit_export(job: Job, output: Path, rule: Rule, wanted: np.ndarray) -> Job:
+def submit_export(job: Job, output: Path, rules: list[Rule], wanted: np.ndarray) -> Job:
     """`export` in a process of its own: a large workbook takes minutes, which would slow every visitor's pages."""
     mask = io.BytesIO()
     np.save(mask, wanted)
-    threshold = rule.threshold if rule.two_way else None
-    parameters = {"job": job.id, "output": output.name, "threshold": threshold, "review": rule.review}
+    settings = [{"threshold": rule.threshold if rule.two_way else None, "review": rule.review} for rule in rules]
+    parameters = {"job": job.id, "output": output.name, "rules": settings}
     return submit(write_download, parameters, files={"wanted.npy": mask.getvalue()}, queue="downloads")
 
 
 def write_download(folder: Path, parameters: dict[str, Any], progress: Progress) -> None:
     job = Job(folder.with_name(parameters["job"]))
-    rule = load_results(job.folder / RESULTS).runs[0].rule
-    rule = rule.adjusted(threshold=parameters["threshold"], review=parameters["review"])
-    export(job, job.folder / parameters["output"], rule, np.load(folder / "wanted.npy"), progress)
+    runs = load_results(job.folder / RESULTS).runs
+    rules = [run.rule.adjusted(**settings) for run, settings in zip(runs, parameters["rules"], strict=True)]
+    export(job, job.folder / parameters["output"], rules, np.load(folder / "wanted.npy"), progress)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import secrets
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -108,6 +109,8 @@ def _connect(address: str) -> None:
     if address == "local":
         # Read when Ray is imported. Ray then binds to loopback, and does not seek its address by a route to public DNS.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))  # Else Ray leaves one in the home folder.
+        os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     from unittest.mock import patch
 
     import ray
@@ -118,4 +121,6 @@ def _connect(address: str) -> None:
     # With the dashboard and statistics both off, Ray's API server still asks cloud metadata hosts where it runs, and
     # no option stops it. Ray Data does not need that server. Counting TPUs asks such a host too.
     with patch("ray._private.node.Node.start_api_server"):
-        ray.init("local", include_dashboard=False, resources={"TPU": 0}, logging_level=logging.ERROR)
+        ray.init(
+            "local", include_dashboard=False, resources={"TPU": 0}, log_to_driver=False, logging_level=logging.ERROR
+        )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import subprocess
 import sys
@@ -105,7 +106,13 @@ class Job:
             with (self.folder / "job.log").open("ab") as log:
                 command = [sys.executable, "-m", "thnet.jobs.worker", str(self.folder)]
                 process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **_DETACHED)
-        threading.Thread(target=process.wait, daemon=True).start()  # Leaves no zombie.
+        threading.Thread(target=self._reap, args=(process, self.queued_at()), daemon=True).start()
+
+    def _reap(self, process: subprocess.Popen[bytes], queued_at: float | None) -> None:
+        """Leave no zombie, and stop waiting for a process that crashed before it checked in."""
+        if process.wait() and not self.status_file.exists() and self.queued_at() == queued_at:
+            with suppress(OSError):
+                os.utime(self.ticket, (1, 1))
 
     def cancel(self) -> None:
         self.ticket.unlink(missing_ok=True)

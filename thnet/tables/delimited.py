@@ -1,4 +1,4 @@
-"""CSV, TSV and plain lists. A quote that does not follow CSV's rules is text, so it never swallows rows."""
+"""CSV, TSV and plain lists. A quote that does not follow CSV's rules is read as text."""
 
 from __future__ import annotations
 
@@ -29,10 +29,12 @@ def find_dialect(lines: list[str], *, is_csv: bool, delimiter: str | None = None
         delimiter, lines = delimiter or hint[1], lines[1:]
     best, width = 0.0, 1
     for candidate in [delimiter] if delimiter else "\t,;|":
-        rows = [cells for _, cells in split(lines, Dialect(candidate, 0, candidate != "\t")) if "".join(cells).strip()]
-        regularity, usual = _regularity(rows, tabs=candidate == "\t")
-        if regularity > best:
-            best, width, delimiter = regularity, usual, candidate
+        plain = [line.split(candidate) for line in lines] if candidate == "\t" else []  # Its quotes may be strays.
+        for reading in (plain, [cells for _, cells in split(lines, Dialect(candidate, 0, candidate != "\t"))]):
+            rows = [cells for cells in reading if "".join(cells).strip()]
+            regularity, usual = _regularity(rows, tabs=candidate == "\t")
+            if regularity > best:
+                best, width, delimiter = regularity, usual, candidate
     delimiter = delimiter or DELIMITERS["none"]
     always_quotes = 2 * sum(line.startswith('"') or delimiter + '"' in line for line in lines) > len(lines)
     return Dialect(delimiter, width, delimiter in ",;" or always_quotes or (is_csv and width == 1))
@@ -91,10 +93,15 @@ def _parse(taken: list[str], ahead: deque[str], source: Iterator[str], dialect: 
         cells = next(csv.reader(feed(), delimiter=dialect.delimiter, strict=True, skipinitialspace=spaced))
     except csv.Error:
         return None
+    plain = [line.rstrip("\r\n").split(dialect.delimiter) for line in taken]
+    fits = dialect.width in (0, len(cells))
+    if len(taken) > 1:
+        # Lines that are whole rows by themselves were joined by two stray quotes, unless the file is sound CSV.
+        apart = sum(len(row) == dialect.width for row in plain) > 1
+        is_csv = dialect.quoted and dialect.delimiter != "\t"
+        return cells if (fits and not apart) or (is_csv and (fits or not apart)) else None
     if dialect.quoted:
         return cells
-    plain = [line.rstrip("\r\n").split(dialect.delimiter) for line in taken]
-    if len(taken) == 1 and len(cells) == len(plain[0]):
+    if len(cells) == len(plain[0]):
         return [cell if _NEEDS_QUOTES.search(cell) else raw for cell, raw in zip(cells, plain[0], strict=True)]
-    whole_rows = sum(len(row) == dialect.width for row in plain)
-    return None if whole_rows >= min(len(taken), 2) or dialect.width not in (0, len(cells)) else cells
+    return cells if fits else None

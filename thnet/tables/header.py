@@ -50,7 +50,9 @@ def _stands_out(candidate: list[Cell], below: list[list[Cell]]) -> bool:
             if has_chinese(name) and len(_ASIDE.sub("", name)) > _SHORT_NAME and not _CHINESE_NAME.fullmatch(name):
                 return False
             latin.append(bool(_NAME.fullmatch(name)) and not has_chinese(name))
-    return tops_values or (bool(latin) and all(latin)) or (len(names) > 1 and all(map(_CHINESE_NAME.fullmatch, names)))
+    return tops_values or (
+        len(names) > 1 and ((bool(latin) and all(latin)) or all(map(_CHINESE_NAME.fullmatch, names)))
+    )
 
 
 def _is_value(text: str) -> bool:

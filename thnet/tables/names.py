@@ -23,7 +23,7 @@ TEXT = "questions?|quer(?:y|ies)|sentences?|texts?|q|(?:标准|用户|客户)?(?
 WORD = "words?|词|词语|单词|词汇"
 SEMEMES = "sememes?|义原"
 IDENTIFIER = ".*id|index|no|序号|.*编号"
-OUTPUT = "(?:thnet)*(?:prediction|probability.*|note)"
+OUTPUT = "(?:thnet)*(?:compared)?(?:prediction|probability.*|note)"
 PREDICTION = "(?:thnet)*prediction"
 
 _KNOWN = "|".join(
@@ -33,7 +33,7 @@ _KNOWN = "|".join(
         TEXT,
         WORD,
         SEMEMES,
-        "id|序号|编号|answer|答案|回答|category|分类",
+        "id|序号|编号|answer|答案|回答|category|分类|content|内容|title|标题",
     ]
 )
 

@@ -20,7 +20,7 @@ def _open(path: Path, name: str) -> Iterator[pyarrow.parquet.ParquetFile]:
     with open_bytes(path, name) as stream:
         try:
             yield pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-        except (pyarrow.ArrowException, OSError):
+        except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
             raise damaged(name) from None
 
 

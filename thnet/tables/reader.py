@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from statistics import median_low
 from typing import Any, NamedTuple, TypeVar
 
 from thnet.messages import Message, THNetError
@@ -51,7 +52,7 @@ class Table:
         if len(self.sample) < SAMPLE_ROWS:
             return len(self.sample)
         if self.source.rows is not None:
-            return self.source.rows - (self.start > 0)
+            return self.source.rows
         return sum(1 for _ in islice(_content(self.source, after=self.start), stop))
 
 
@@ -67,12 +68,16 @@ def open_table(
     path = Path(path)
     name = name or path.name or str(path)
     source = _open_source(path, name, sheet, delimiter)
-    first = list(islice(_content(source), SAMPLE_ROWS + 50))
-    names, start = source.names, 0
+    records = _content(source)
+    first = list(islice(records, 20))
+    check_width(median_low([extent(cells) for _, cells in first] or [0]), name)
+    first += islice(records, SAMPLE_ROWS + 100)
+    names, start, rows = source.names, 0, source.rows
     if names is None and first and header is not False:
         index = find_header([cells for _, cells in first[:100]], certain=bool(header))
         if index is not None:
             start, names, first = first[index][0], [as_text(cell) for cell in first[index][1]], first[index + 1 :]
+            rows = rows and rows - index - 1
     if not first:
         raise THNetError("{file} has no rows of data.", file=name)
     width = len(source.names) if source.names else _find_width(names or [], first, source)
@@ -81,7 +86,9 @@ def open_table(
         names = (names + [""] * width)[:width]
     sample = list(_fit(iter(first[:SAMPLE_ROWS]), width))
     options = {"sheet": source.sheet, "header": header, "delimiter": delimiter, "name": name}
-    return Table(path, name, unique_names(names or [""] * width), names, sample, source, start, options)
+    return Table(
+        path, name, unique_names(names or [""] * width), names, sample, replace(source, rows=rows), start, options
+    )
 
 
 def chunks(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

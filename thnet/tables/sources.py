@@ -23,7 +23,7 @@ class Source:
     records: Callable[[], Iterator[Record]]  # Each call reads the file from its start.
     names: list[str] | None = None  # Set where the format itself names the columns.
     width: int = 0  # Set where the format fixes each cell's column.
-    rows: int | None = None  # Set where it is known without reading every row. It counts any header too.
+    rows: int | None = None  # Set where it is known without reading every row.
     sheet: str | None = None
     schema: Any = None  # Parquet's column types.
 

@@ -21,7 +21,8 @@ from thnet.tables.cells import Cell, Record, filled
 from thnet.tables.sources import Source
 from thnet.tables.streams import open_bytes
 
-_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, OSError, SyntaxError, TypeError, ValueError)
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+_XML_FAULTS = (SyntaxError, LookupError, TypeError, ValueError)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)><(?!/)')
 
 
@@ -29,7 +30,7 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)><(?!/)
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
-    except _FAULTS:
+    except _ZIP_FAULTS + _XML_FAULTS:
         raise THNetError(
             "{file} is damaged, or is not an XLSX workbook. Open it in Excel or WPS and save it as XLSX.", file=name
         ) from None

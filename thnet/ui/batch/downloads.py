@@ -35,15 +35,15 @@ def show_downloads(view: View, positions: np.ndarray | None, *, key: str) -> Non
         elif view.cells.num_rows * view.cells.num_columns <= INSTANT_CELLS:
             st.download_button(label, partial(_content, view, wanted, suffix), name, on_click="ignore", **look)
         elif st.button(label, **look):
-            digest = hashlib.sha256(repr(view.rule).encode() + wanted.tobytes()).hexdigest()[:16]
+            digest = hashlib.sha256(repr(view.rules).encode() + wanted.tobytes()).hexdigest()[:16]
             path = view.job.folder / f"download_{digest}{suffix}"
-            _prepare(None if path.exists() else submit_export(view.job, path, view.rule, wanted), path, name)
+            _prepare(None if path.exists() else submit_export(view.job, path, view.rules, wanted), path, name)
 
 
 def _content(view: View, wanted: np.ndarray, suffix: str) -> bytes:
     with tempfile.TemporaryDirectory(dir=view.job.folder) as folder:
         path = Path(folder, f"download{suffix}")
-        export(view.job, path, view.rule, wanted)
+        export(view.job, path, view.rules, wanted)
         return path.read_bytes()
 
 

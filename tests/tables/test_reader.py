@@ -1,0 +1,279 @@
+import csv
+import gzip
+import io
+import json
+import random
+import zipfile
+from datetime import datetime
+
+import openpyxl
+import pyarrow
+import pyarrow.parquet
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from thnet.messages import THNetError
+from thnet.tables import limits
+from thnet.tables.reader import OVERFULL, open_table
+from thnet.tables.streams import MAX_LINE
+
+HEADER = ["id", "sentence1", "sentence2", "label"]
+ROWS = [
+    ["007", "怎么修改登录密码", "密码在哪里改, 请问", "1"],
+    ["1234567890123456789", '他说"好"就走了', "第一行\n第二行", "0"],
+    ["NA", "会员怎么取消", "怎么开通会员", "0"],
+]
+
+
+def text_of(rows, **dialect):
+    stream = io.StringIO()
+    csv.writer(stream, **dialect).writerows(rows)
+    return stream.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def bytes_of(book):
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+def parquet(rows):
+    stream = io.BytesIO()
+    pyarrow.parquet.write_table(
+        pyarrow.Table.from_pylist([dict(zip(HEADER, row, strict=True)) for row in rows]), stream
+    )
+    return stream.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return open_table(tmp_path / name, **options)
+
+    return read
+
+
+def cells(table):
+    return [[row.text(index) for index in range(len(table.columns))] for row in table.rows()]
+
+
+CLEAN = text_of([HEADER, *ROWS])
+JSON_LINES = "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\n" for row in ROWS)
+TITLES = [["三月导出"], ["导出人:", "客服部"], []]
+FORMS = {
+    "plain.csv": CLEAN,
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "gb18030.csv": CLEAN.encode("gb18030"),
+    "excel-unicode.txt": text_of([HEADER, *ROWS], delimiter="\t").encode("utf-16"),
+    "big-endian.csv": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "semicolons.csv": text_of([HEADER, *ROWS], delimiter=";"),
+    "excel-hint.csv": "sep=;\r\n" + text_of([HEADER, *ROWS], delimiter=";"),
+    "all-quoted.tsv": text_of([HEADER, *ROWS], delimiter="\t", quoting=csv.QUOTE_ALL),
+    "titles.csv": text_of([*TITLES, HEADER, *ROWS]),
+    "empty-rows.csv": text_of([[], HEADER, [""] * 4, ROWS[0], [], *ROWS[1:], [" "] * 4]),
+    "trailing-commas.csv": text_of([[*row, "", ""] for row in [HEADER, *ROWS]]),
+    "packed.csv.gz": gzip.compress(CLEAN.encode("gb18030")),
+    "lines.jsonl": JSON_LINES,
+    "lines.txt": "\n" + JSON_LINES,
+    "book.xlsx": bytes_of(workbook(data=[HEADER, *ROWS])),
+    "cover.xlsx": bytes_of(workbook(cover=[["说明"]], empty=[], data=[*TITLES, HEADER, *ROWS])),
+    "misnamed.csv": bytes_of(workbook(data=[HEADER, *ROWS])),
+    "columns.parquet": parquet(ROWS),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_cells(read, name):
+    table = read(FORMS[name], name)
+    assert (table.columns, cells(table), table.count_rows()) == (HEADER, ROWS, 3)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+@pytest.mark.parametrize("shift", range(3))
+def test_a_long_file_is_read_whichever_byte_its_sample_ends_on(read, encoding, shift):
+    rows = [["x" * shift, *ROWS[0][1:]], *[ROWS[2]] * 3000]
+    table = read(text_of([HEADER, *rows]).encode(encoding))
+    assert cells(table) == rows and table.count_rows() == 3001
+
+
+def test_rows_are_numbered_as_an_editor_shows_them(read):
+    assert [row.number for row in read(FORMS["titles.csv"]).rows()] == [5, 6, 8]
+
+
+def test_bare_quotes_in_a_tsv_are_text(read):
+    rows = [['"开通不了', "为什么不能开通", "1"], ["钱没到账", "还没收到钱", "1"], ['提示失败"', '"失败"', "0"]]
+    rows += [['"失败"是什么意思', '什么叫"失败"', "1"]] + [["会员怎么取消", "怎么开通会员", "0"]] * 3
+    assert cells(read("".join("\t".join(row) + "\n" for row in rows), "a.tsv")) == rows
+
+
+def test_a_quote_that_never_closes_swallows_no_row_of_a_csv(read):
+    assert cells(read('q1,q2\n"开通不了,不能开通\n钱没到账,没收到钱\n')) == [
+        ['"开通不了', "不能开通"],
+        ["钱没到账", "没收到钱"],
+    ]
+
+
+def test_a_stray_delimiter_marks_its_row_and_loses_no_text(read):
+    rows = list(read("q1,q2,label\n你好,怎么退款,退款流程,1\n钱没到账,没收到钱\n").rows())
+    assert [(row.cells, row.fault) for row in rows] == [
+        (["你好", "怎么退款", "退款流程,1"], OVERFULL),
+        (["钱没到账", "没收到钱", ""], None),
+    ]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        ["怎么修改登录密码", "登录密码在哪里改", "1"],
+        ["怎么修改登录密码", "登录密码在哪里改", "大概是1"],
+        ["问题", "难题", "1"],
+        ["", "", "0"],
+        ["QQ", "怎么登录账号", ""],
+    ],
+)
+def test_a_first_row_of_data_is_never_taken_for_a_header(read, first):
+    rows = [first] + [["会员怎么取消", "怎么开通会员", "0"]] * 3
+    table = read(text_of(rows))
+    assert (table.header, table.columns, cells(table)) == (None, ["column1", "column2", "column3"], rows)
+
+
+@pytest.mark.parametrize("header", [["原始说法", "客户说法", "判断"], ["foo", "bar"], ["甲方描述", "乙方描述"]])
+def test_unusual_names_are_found_to_be_a_header(read, header):
+    rows = [["会员怎么取消", "怎么开通会员", "0"][: len(header)]] * 3
+    assert read(text_of([header, *rows])).header == header
+
+
+def test_options_overrule_what_is_found(read):
+    assert cells(read(CLEAN, header=False))[0] == HEADER
+    assert read("早上好呀朋友们;你好\n晚上好;再见\n", header=True, delimiter=";").header == ["早上好呀朋友们", "你好"]
+
+
+@pytest.mark.parametrize("header", [[], ["question"]])
+def test_a_list_keeps_its_commas(read, header):
+    lines = ["hello", "你好,怎么退款", "钱没到账", "请问,会员,怎么取消"]
+    assert cells(read("\n".join(header + lines), "list.txt")) == [[line] for line in lines]
+
+
+def test_blank_and_repeated_names_are_told_apart(read):
+    table = read(",q1,q2,x,x\n0,会员怎么取消,怎么开通会员,a,b\n")
+    assert (table.header, table.columns) == (["", "q1", "q2", "x", "x"], ["column1", "q1", "q2", "x", "x_5"])
+
+
+def test_a_key_or_column_that_first_appears_late_is_kept(read):
+    lines = '{"q1": "甲", "q2": "乙"}\n' * 1500 + '{"q1": "半个\\ud83d", "tags": [1]}\n'
+    assert cells(read(lines, "a.jsonl"))[-1] == ["半个?", "", "[1]"]
+    table = read(bytes_of(workbook(data=[["标题"], ["q1", "q2"], *[["甲", "乙"]] * 1500, ["甲", "乙", None, "旁注"]])))
+    assert (cells(table)[-1], table.count_rows()) == (["甲", "乙", "", "旁注"], 1501)
+
+
+def test_workbook_cells_read_as_the_sheet_shows_them(read):
+    book = workbook(data=[["id", "q1", "q2", "day"], [7, 10086, "甲_x000D_乙", datetime(2024, 3, 1)]])
+    book["data"]["A2"].number_format = "000"
+    assert cells(read(bytes_of(book))) == [["007", "10086", "甲\r乙", "2024-03-01"]]
+
+
+def test_a_sheet_that_declares_a_wrong_size_is_read_whole(read):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(FORMS["book.xlsx"])) as source, zipfile.ZipFile(stream, "w") as target:
+        assert b'ref="A1:D4"' in source.read("xl/worksheets/sheet1.xml")
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(b'ref="A1:D4"', b'ref="A1"'))
+    assert cells(read(stream.getvalue())) == ROWS
+
+
+def test_one_of_several_sheets_must_be_chosen(read):
+    content = bytes_of(workbook(一月=[HEADER, ROWS[0]], 二月=[HEADER, ROWS[2]]))
+    with pytest.raises(THNetError, match="several sheets: 一月, 二月"):
+        read(content)
+    assert cells(read(content, sheet="二月")) == cells(read(content, sheet="2")) == [ROWS[2]]
+
+
+BAD = {
+    "empty.csv": (b"", "no rows"),
+    "header-only.csv": ("sentence1,sentence2\n", "no rows"),
+    "binary.csv": (random.Random(0).randbytes(5000), "not a table"),
+    "zeros.csv": (bytes(5000), "not a table"),
+    "one-line.csv": ("字" * (MAX_LINE + 1), "Line 1 .* characters long"),
+    "wide.csv": (text_of([["字"] * 10_000] * 3), "10,000 columns"),
+    "wide.jsonl": (json.dumps(dict.fromkeys(map(str, range(10_000)), 1)), "10,000 columns"),
+    "cut.csv.gz": (gzip.compress(CLEAN.encode())[:-20], "cut short"),
+    "cut.xlsx": (FORMS["book.xlsx"][:2000], "damaged"),
+    "cut.parquet": (FORMS["columns.parquet"][:-30], "damaged"),
+    "cut.jsonl": (JSON_LINES[:-9], "Line 3"),
+    "comment.jsonl": ("// pairs\n" + JSON_LINES, "Line 1"),
+    "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "old XLS"),
+    "page.xls": ("<html><table></table></html>", "web page"),
+    "mixed.csv": (CLEAN.encode() * 2000 + CLEAN.encode("gb18030"), "changes its encoding"),
+}
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_bad_file_is_named_with_its_fault(read, name):
+    with pytest.raises(THNetError, match=BAD[name][1]) as caught:
+        list(read(BAD[name][0], name).rows())
+    assert name in str(caught.value)
+
+
+def test_pages_refuse_too_many_rows(read):
+    table = read(text_of([HEADER, *[ROWS[0]] * 1200]))
+    assert limits.count_within_limit(table, 1200) == 1200
+    with pytest.raises(THNetError, match="over 1,199 rows"):
+        limits.count_within_limit(table, 1199)
+
+
+def test_pages_refuse_a_small_file_that_unpacks_too_far(tmp_path):
+    content = bytes((limits.MAX_MEGABYTES << 20) + 1)
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", content)
+    (tmp_path / "a.csv").write_bytes(gzip.compress(content, 1))
+    for name in ("a.xlsx", "a.csv"):
+        with pytest.raises(THNetError, match="over 200 MB"):
+            limits.check_size(tmp_path / name, name)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(
+    st.lists(st.lists(st.text(" ,;\t\"\n'=\\0a好😀", max_size=6), min_size=3, max_size=3), min_size=1, max_size=6),
+    st.sampled_from(",;"),
+    st.sampled_from(["utf-8", "utf-8-sig", "gb18030", "utf-16"]),
+)
+def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, rows, delimiter, encoding):
+    rows = [[str(index), *row] for index, row in enumerate(rows)]
+    path = tmp_path_factory.getbasetemp() / "property.csv"
+    path.write_bytes(text_of([["编号", "句子1", "句子2", "标签"], *rows], delimiter=delimiter).encode(encoding))
+    assert cells(open_table(path)) == rows
+
+
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(st.lists(st.lists(st.text(' ,;"a好', max_size=5), min_size=3, max_size=3), min_size=1, max_size=8))
+def test_no_quote_in_a_tsv_costs_a_row(tmp_path_factory, rows):
+    path = tmp_path_factory.getbasetemp() / "property.tsv"
+    lines = [HEADER, *([str(index), *row] for index, row in enumerate(rows))]
+    path.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8")
+    assert [row[0] for row in cells(open_table(path))] == [str(index) for index in range(len(rows))]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400, database=None)
+@given(st.sampled_from(sorted(FORMS)), st.floats(0, 1), st.integers(0, 3000), st.binary(max_size=8))
+def test_a_damaged_file_gives_whole_rows_or_a_message(tmp_path_factory, name, place, lost, noise):
+    content = FORMS[name].encode() if isinstance(FORMS[name], str) else FORMS[name]
+    cut = int(place * len(content))
+    path = tmp_path_factory.getbasetemp() / name
+    path.write_bytes(content[:cut] + noise + content[cut + (lost if lost > 1500 else len(noise)) :])
+    try:
+        table = open_table(path)
+        assert {len(row.cells) for row in table.rows()} == {len(table.columns)}
+    except THNetError as error:
+        assert name in str(error)

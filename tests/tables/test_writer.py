@@ -1,0 +1,105 @@
+import csv
+from datetime import datetime
+
+import openpyxl
+import pyarrow
+import pyarrow.parquet
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from thnet.messages import THNetError
+from thnet.tables.reader import open_table
+from thnet.tables.writer import FORMATS, check_output, extend_header, write_table
+
+FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", " =1+1", "\t=1+1", "＝1+1"]
+NUMBERS = ["-5", "-0.25", "-1e-3", "-1,200.50", "-"]
+
+
+@pytest.mark.parametrize("suffix", [*FORMATS, ".csv.gz", ".jsonl.gz"])
+def test_cells_come_back_as_they_were(tmp_path, suffix):
+    rows = [
+        ["007", "1234567890123456789", "NA"],
+        ['"好"的', "一\n二\t三,", "<r>四</r>"],
+        ["**粗**", "https://example.invalid", "\x08_x000D_"],
+    ]
+    write_table(tmp_path / f"out{suffix}", ["id", "q1", "q2"], rows)
+    assert [row.cells for row in open_table(tmp_path / f"out{suffix}").rows()] == rows
+
+
+def test_a_csv_opens_in_chinese_excel_and_runs_no_formula(tmp_path):
+    write_table(tmp_path / "out.csv", ["=名称"], [[text] for text in FORMULAS + NUMBERS])
+    assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as stream:
+        assert [cell for (cell,) in csv.reader(stream)] == ["'" + text for text in ["=名称", *FORMULAS]] + NUMBERS
+
+
+def test_a_workbook_holds_no_formula_and_keeps_numbers(tmp_path):
+    day = datetime(2024, 3, 1, 9, 30)
+    given = [*FORMULAS, "{=1+1}", "-5", "-0.25", "13800138000", 10**18, True, day]
+    write_table(tmp_path / "out.xlsx", ["=名称"], [[cell] for cell in given])
+    column = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A"]
+    assert "f" not in {cell.data_type for cell in column}
+    expected = ["=名称", *FORMULAS, "{=1+1}", -5, -0.25, "13800138000", str(10**18), True, day]
+    assert [cell.value for cell in column] == expected
+
+
+def test_typed_formats_keep_their_types(tmp_path):
+    source = pyarrow.table({"id": pyarrow.array([7], pyarrow.int16()), "code": ["12"], "tags": [["a"]]})
+    pyarrow.parquet.write_table(source, tmp_path / "in.parquet")
+    table = open_table(tmp_path / "in.parquet")
+    for suffix in (".parquet", ".xlsx"):
+        rows = ([*row.cells, None] for row in table.rows())
+        write_table(tmp_path / f"out{suffix}", [*table.columns, "p"], rows, like=table, numeric=["p"])
+    assert pyarrow.parquet.read_table(tmp_path / "out.parquet") == source.append_column(
+        "p", pyarrow.nulls(1, "float64")
+    )
+    assert open_table(tmp_path / "out.xlsx").sample[0].cells[:3] == [7, "12", '["a"]']
+
+
+def test_a_cell_that_excel_would_cut_short_is_refused(tmp_path):
+    with pytest.raises(THNetError, match=r"Row 2 .* CSV"):
+        write_table(tmp_path / "out.xlsx", ["q"], [["字" * 40_000]])
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path, suffix):
+    def rows():
+        yield ["甲"]
+        raise OSError("No space left on device")
+
+    path = tmp_path / f"out{suffix}"
+    path.write_text("old")
+    with pytest.raises(OSError, match="No space"):
+        write_table(path, ["q"], rows())
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_bad_outputs_are_refused(tmp_path):
+    source = tmp_path / "in.csv"
+    source.touch()
+    (tmp_path / "link.csv").hardlink_to(source)
+    for name, message in {
+        "link.csv": "also the input",
+        "out.pdf": "End the name",
+        "a.xlsx.gz": "End",
+        "": "folder",
+    }.items():
+        with pytest.raises(THNetError, match=message):
+            check_output(tmp_path / name, source)
+
+
+def test_new_columns_give_way_to_the_inputs():
+    assert extend_header(["Note", "thnet_note"], ["prediction", "note"])[2:] == ["prediction", "thnet_thnet_note"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=200, database=None)
+@given(
+    st.lists(st.lists(st.text(' ,;\t"\n\\0a好', max_size=6), min_size=2, max_size=2), min_size=1, max_size=5),
+    st.sampled_from([".csv", ".jsonl", ".parquet"]),
+)
+def test_what_is_written_is_read_back(tmp_path_factory, rows, suffix):
+    rows = [[f"r{index}", *row] for index, row in enumerate(rows)]
+    path = tmp_path_factory.getbasetemp() / f"written{suffix}"
+    write_table(path, ["id", "q1", "q2"], rows)
+    assert [row.cells for row in open_table(path).rows()] == rows

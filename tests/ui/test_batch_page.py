@@ -1,0 +1,75 @@
+"""Every tab and threshold of a finished job, on tables that leave little to measure."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import thnet
+from thnet.inference.catalogue import user_model_folder
+from thnet.jobs import batch
+from thnet.paths import BUNDLE
+from thnet.tables.columns import find_pair_columns
+from thnet.tables.labels import THREE_WAY
+from thnet.tables.pairs import read_pairs
+from thnet.tables.reader import open_table
+from thnet.tables.writer import write_table
+
+PAIRS = read_pairs(Path(thnet.__file__).parent / "samples" / "pairs.csv").pairs[:120]
+LABELLED_TABS = ["Rows", "Quality", "Slices", "Labels to check", "Compare models"]
+
+
+@pytest.fixture
+def open_page(tmp_path, monkeypatch, tiny_base):
+    monkeypatch.setenv("THNET_DATA", str(tmp_path))
+    shutil.copytree(tiny_base, user_model_folder("tiny"))
+
+    def open_page(rows, *tasks):
+        write_table(tmp_path / "pairs.csv", ["q1", "q2", "label"], rows)
+        table, models = open_table(tmp_path / "pairs.csv"), [batch.Model("tiny", task) for task in tasks]
+        request = batch.Request(table.options, find_pair_columns(table), len(rows), table.path.stat().st_size, models)
+        job = batch.submit_batch(table.path, request)
+        assert job.wait(120).state == "done"
+        page = AppTest.from_file(BUNDLE / "app.py", default_timeout=120).switch_page("pages/1_Batch.py")
+        page.query_params["job"] = job.id
+        page.session_state["choices"] = {"model": "tiny"}
+        return page.run(), job
+
+    return open_page
+
+
+@pytest.mark.parametrize(
+    ("rows", "tasks", "tabs"),
+    [
+        (PAIRS, ["general", "banking"], LABELLED_TABS),
+        ([(*pair[:2], THREE_WAY[index % 3]) for index, pair in enumerate(PAIRS)], ["entailment"], LABELLED_TABS),
+        (PAIRS[:1], ["general"], LABELLED_TABS),
+        ([("怎么退款", "", "")], ["general"], ["Rows", "Compare models"]),
+    ],
+    ids=["two models", "three-way", "one row", "nothing to score"],
+)
+def test_every_tab_draws(open_page, rows, tasks, tabs):
+    page, job = open_page(rows, *tasks)
+    assert [tab.label for tab in page.tabs] == tabs
+    page.slider(key=f"review_{job.id}").set_value(0.1)
+    for tab in tabs:
+        page.session_state[f"tabs_{job.id}_en"] = tab
+        page.run()
+        assert not page.exception and not page.error
+        assert len(page.tabs[tabs.index(tab)].children) > 0
+
+
+def test_thresholds_change_the_verdicts_and_say_where_figures_come_from(open_page):
+    page, job = open_page(PAIRS, "general")
+    page.button_group(key=f"way_{job.id}").set_value("hand").run()
+    page.slider(key=f"hand_{job.id}").set_value(0.0).run()
+    assert {metric.label: metric.value for metric in page.metric}["Same"] == "120"
+    page.button_group(key=f"way_{job.id}").set_value("f1").run()
+    assert any("the figures come from the other" in caption.value for caption in page.caption)
+
+
+def test_a_goal_that_cannot_be_met_keeps_the_models_threshold(open_page):
+    page, job = open_page(PAIRS[:6], "general")
+    page.button_group(key=f"way_{job.id}").set_value("precision").run()
+    assert "Label more rows" in page.error[0].value and len(page.tabs) == len(LABELLED_TABS)
