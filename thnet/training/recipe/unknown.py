@@ -11,7 +11,7 @@ _RARE = [chr(code) for span in (range(0x3400, 0x4DB6), range(0x9E00, 0x9FA6), ra
 
 
 def with_unknown_words(examples: Sequence[Example], *, seed: int) -> list[Example]:
-    """One or two pairs an example. The encoder sees all unknown words alike, so only their spelling tells them apart."""
+    """One or two pairs an example. The encoder sees all unknown words alike; only their spelling tells them apart."""
     rng = random.Random(seed)
     made = []
     for example in examples:
