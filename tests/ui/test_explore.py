@@ -56,6 +56,12 @@ def test_single_words_that_hownet_lacks(app):
     assert "nothing to leave out" in app.main.caption[-1].value
 
 
+def test_a_page_runs_alone():
+    app = AppTest.from_file(str(BUNDLE / "pages" / "5_Lexicon.py"), default_timeout=120).run()
+    assert not app.exception and not app.error
+    assert "钱财" in html(app)
+
+
 def test_an_unexpected_error_shows_no_details():
     def page():
         from thnet.ui import frame

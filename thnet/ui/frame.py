@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from html import escape
-from pathlib import Path
+from typing import Any
 
 import streamlit as st
+from streamlit.errors import StreamlitPageNotFoundError
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from thnet.inference.catalogue import list_models
 from thnet.inference.matcher import Matcher
-from thnet.paths import BUNDLE
 from thnet.ui import language, visitor
 from thnet.ui.display import ASSETS, guard, plain, show_error
 from thnet.ui.language import t
@@ -90,15 +91,13 @@ def _navigation() -> None:
         ("pages/5_Lexicon.py", t("Lexicon"), "dictionary"),
         ("pages/6_Model.py", t("Model"), "deployed_code"),
     ]
-    context = get_script_run_ctx()
-    known = {Path(page["script_path"]) for page in context.pages_manager.get_pages().values()} if context else set()
-    with st.container(gap="xxsmall"):
+    # A page that is run alone has no others to link to.
+    with st.container(gap="xsmall"), suppress(StreamlitPageNotFoundError):
         for script, title, icon in pages:
-            if (BUNDLE / script).resolve() in known:  # A page that is run alone has no others to link to.
-                st.page_link(script, label=title, icon=f":material/{icon}:", width="stretch")
+            st.page_link(script, label=title, icon=f":material/{icon}:", width="stretch")
 
 
-def _choice(name: str, value: str) -> dict:
+def _choice(name: str, value: str) -> dict[str, Any]:
     """Widget options that show `value` and remember a change to it."""
     key = f"choice_{name}"
     st.session_state[key] = value

@@ -21,7 +21,7 @@ from thnet.tables.reader import Table
 from thnet.tables.writer import table_bytes
 from thnet.text.normaliser import normalise
 from thnet.ui import cards, own_words
-from thnet.ui.display import plain
+from thnet.ui.display import guard, plain
 from thnet.ui.language import t
 from thnet.ui.uploads import Upload, upload_table
 
@@ -149,7 +149,8 @@ def openhownet() -> None:
             "and choose it for training and ablations. A trained model keeps the lexicon that it was trained with."
         )
     )
-    with st.spinner(t("Loading OpenHowNet…")):
+    lexicon = None
+    with guard(), st.spinner(t("Loading OpenHowNet…")):  # Damaged data can be downloaded again.
         lexicon = load_lexicon("openhownet") if openhownet_ready() else None
     if lexicon:
         look_up(lexicon, key="openhownet_word")
