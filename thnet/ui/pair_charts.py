@@ -253,7 +253,7 @@ def _matrix(rows: Sequence[str], columns: Sequence[str], size: int) -> Spec:
 def _axis(field: str, words: Sequence[str], size: int, *, orient: str, padding: float = 0.07) -> Spec:
     """Words by position. Across the page, a word wider than its cell runs down in lines, as Chinese may."""
     font = 15 if size >= 46 else 13 if size >= 18 else 12
-    room = LONGEST_LABEL if orient == "left" else max(1, (size - 3) // font)
+    room = LONGEST_LABEL if orient == "left" else (size - 3) / font
     labels = [_lines(word, room) for word in words]
     above = max(map(len, labels)) if orient == "top" else 1
     # Blank lines bring every word down to its column. An empty one would take no height.
@@ -271,12 +271,12 @@ def _axis(field: str, words: Sequence[str], size: int, *, orient: str, padding: 
     return {"field": field, "type": "ordinal", "title": None, "scale": scale, "axis": axis}
 
 
-def _lines(word: str, room: int) -> list[str]:
+def _lines(word: str, room: float) -> list[str]:
     """`word` in lines of `room` Chinese characters. Letters and figures are narrower."""
-    room = room * 7 // 4 if word.isascii() else room
-    longest = max(room, LONGEST_LABEL)
+    count = max(1, int(room * 1.7 if word.isascii() else room))
+    longest = max(count, LONGEST_LABEL)
     word = word if len(word) <= longest else word[: longest - 1] + "…"
-    return [word[start : start + room] for start in range(0, len(word), room)]
+    return [word[start : start + count] for start in range(0, len(word), count)]
 
 
 def _cell_text(field: str, on_dark: str, font: int) -> Spec:
