@@ -18,7 +18,7 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     os.environ["THNET_DATA"] = str(Path(folder, "data"))
     os.environ["THNET_CACHE"] = str(Path(folder, "cache"))
-    os.environ["HF_HUB_OFFLINE"] = "1"
+    os.environ["HF_HUB_OFFLINE"] = os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # Tiny networks gain nothing from more, and lose on a busy machine.
 
 
