@@ -10,7 +10,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from thnet.messages import THNetError
@@ -106,6 +106,17 @@ def test_a_long_file_is_read_whichever_byte_its_sample_ends_on(read, encoding, s
     rows = [["x" * shift, *ROWS[0][1:]], *[ROWS[2]] * 3000]
     table = read(text_of([HEADER, *rows]).encode(encoding))
     assert cells(table) == rows and table.count_rows() == 3001
+
+
+def test_untidy_utf8_is_not_taken_for_gb18030(read):
+    rows = [["0", "'\"0😀 ", "😀\n;\t😀", "\\a\t"], ["1", "0a;0😀", "a😀好\\", "😀😀;="]]
+    table = read(text_of([["编号", "句子1", "句子2", "标签"], *rows]))
+    assert (table.columns[0], cells(table)) == ("编号", rows)
+
+
+def test_spaces_after_delimiters_are_dropped_only_in_a_file_typed_that_way(read):
+    assert cells(read('q1, q2\n你好, "怎么退款, 请问"\n')) == [["你好", "怎么退款, 请问"]]
+    assert cells(read('q1,q2\n 你好,"怎么退款, "\n')) == [[" 你好", "怎么退款, "]]
 
 
 def test_rows_are_numbered_as_an_editor_shows_them(read):
@@ -243,7 +254,9 @@ def test_pages_refuse_a_small_file_that_unpacks_too_far(tmp_path):
             limits.check_size(tmp_path / name, name)
 
 
-@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@settings(
+    derandomize=True, deadline=None, max_examples=300, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 @given(
     st.lists(st.lists(st.text(" ,;\t\"\n'=\\0a好😀", max_size=6), min_size=3, max_size=3), min_size=1, max_size=6),
     st.sampled_from(",;"),
@@ -256,7 +269,9 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, rows, del
     assert cells(open_table(path)) == rows
 
 
-@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@settings(
+    derandomize=True, deadline=None, max_examples=300, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 @given(st.lists(st.lists(st.text(' ,;"a好', max_size=5), min_size=3, max_size=3), min_size=1, max_size=8))
 def test_no_quote_in_a_tsv_costs_a_row(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "property.tsv"
@@ -265,7 +280,9 @@ def test_no_quote_in_a_tsv_costs_a_row(tmp_path_factory, rows):
     assert [row[0] for row in cells(open_table(path))] == [str(index) for index in range(len(rows))]
 
 
-@settings(derandomize=True, deadline=None, max_examples=400, database=None)
+@settings(
+    derandomize=True, deadline=None, max_examples=400, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 @given(st.sampled_from(sorted(FORMS)), st.floats(0, 1), st.integers(0, 3000), st.binary(max_size=8))
 def test_a_damaged_file_gives_whole_rows_or_a_message(tmp_path_factory, name, place, lost, noise):
     content = FORMS[name].encode() if isinstance(FORMS[name], str) else FORMS[name]

@@ -5,7 +5,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from thnet.messages import THNetError
@@ -93,7 +93,9 @@ def test_new_columns_give_way_to_the_inputs():
     assert extend_header(["Note", "thnet_note"], ["prediction", "note"])[2:] == ["prediction", "thnet_thnet_note"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=200, database=None)
+@settings(
+    derandomize=True, deadline=None, max_examples=200, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 @given(
     st.lists(st.lists(st.text(' ,;\t"\n\\0a好', max_size=6), min_size=2, max_size=2), min_size=1, max_size=5),
     st.sampled_from([".csv", ".jsonl", ".parquet"]),

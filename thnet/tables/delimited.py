@@ -21,6 +21,7 @@ class Dialect:
     delimiter: str
     width: int  # The usual number of cells in a row.
     quoted: bool  # Whether quotes around a cell are always CSV's. In most TSV files they belong to the sentence.
+    spaced: bool = False  # Whether a space follows each delimiter, as when a file is typed.
 
 
 def find_dialect(lines: list[str], *, is_csv: bool, delimiter: str | None = None) -> Dialect:
@@ -37,7 +38,9 @@ def find_dialect(lines: list[str], *, is_csv: bool, delimiter: str | None = None
                 best, width, delimiter = regularity, usual, candidate
     delimiter = delimiter or DELIMITERS["none"]
     always_quotes = 2 * sum(line.startswith('"') or delimiter + '"' in line for line in lines) > len(lines)
-    return Dialect(delimiter, width, delimiter in ",;" or always_quotes or (is_csv and width == 1))
+    first = next((line for line in lines if delimiter in line), "")
+    spaced = delimiter in ",;" and first.count(delimiter) == first.count(delimiter + " ")
+    return Dialect(delimiter, width, delimiter in ",;" or always_quotes or (is_csv and width == 1), spaced)
 
 
 def _regularity(rows: list[list[str]], *, tabs: bool) -> tuple[float, int]:
@@ -88,9 +91,8 @@ def _parse(taken: list[str], ahead: deque[str], source: Iterator[str], dialect: 
             taken.append(line)
             yield line
 
-    spaced = dialect.delimiter in ",;" and dialect.delimiter + ' "' in taken[0]
     try:
-        cells = next(csv.reader(feed(), delimiter=dialect.delimiter, strict=True, skipinitialspace=spaced))
+        cells = next(csv.reader(feed(), delimiter=dialect.delimiter, strict=True, skipinitialspace=dialect.spaced))
     except csv.Error:
         return None
     plain = [line.rstrip("\r\n").split(dialect.delimiter) for line in taken]

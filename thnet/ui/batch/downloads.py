@@ -34,10 +34,14 @@ def show_downloads(view: View, positions: np.ndarray | None, *, key: str) -> Non
             st.button(label, disabled=True, help=t("A cell is too long for Excel's format. Download CSV."), **look)
         elif view.cells.num_rows * view.cells.num_columns <= INSTANT_CELLS:
             st.download_button(label, partial(_content, view, wanted, suffix), name, on_click="ignore", **look)
-        elif st.button(label, **look):
+        elif st.button(label, **look) or st.session_state.pop(f"{look['key']}_ready", False):
             digest = hashlib.sha256(repr(view.rules).encode() + wanted.tobytes()).hexdigest()[:16]
             path = view.job.folder / f"download_{digest}{suffix}"
-            _prepare(None if path.exists() else submit_export(view.job, path, view.rules, wanted), path, name)
+            if path.exists():
+                st.dialog(t("Download"))(_offer)(path, name)
+            else:
+                writing = submit_export(view.job, path, view.rules, wanted)
+                st.dialog(t("Download"), on_dismiss=writing.cancel)(_await_file)(writing, f"{look['key']}_ready")
 
 
 def _content(view: View, wanted: np.ndarray, suffix: str) -> bytes:
@@ -47,23 +51,20 @@ def _content(view: View, wanted: np.ndarray, suffix: str) -> bytes:
         return path.read_bytes()
 
 
-def _prepare(writing: Job | None, path: Path, name: str) -> None:
-    @st.dialog(t("Download"), on_dismiss=writing.cancel if writing else "ignore")
-    def dialog() -> None:
-        _await_file(writing, path, name)
-
-    dialog()
+def _offer(path: Path, name: str) -> None:
+    look: dict[str, Any] = {"key": "download_save", "type": "primary", "icon": ":material/download:"}
+    st.download_button(t("Save the file"), path.read_bytes, name, on_click="ignore", **look)
 
 
 @st.fragment(run_every=1)
 @guard()
-def _await_file(writing: Job | None, path: Path, name: str) -> None:
-    status = writing.status() if writing else None
-    if path.exists():
-        st.download_button(
-            t("Save the file"), path.read_bytes, name, key="download_save", on_click="ignore", type="primary"
-        )
-    elif status and status.active:
-        st.progress(status.done / (status.total or 1), t("Writing the file"))
-    elif status and status.error:
+def _await_file(writing: Job, ready: str) -> None:
+    status = writing.status()
+    if status.state == "done":
+        writing.delete()
+        st.session_state[ready] = True
+        st.rerun()  # A download button that is drawn again each second loses its file.
+    elif status.error:
         show_error(status.error)
+    else:
+        st.progress(min(status.done / (status.total or 1), 1), t("Writing the file"))
