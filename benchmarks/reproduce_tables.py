@@ -24,8 +24,8 @@ from thnet.training.studies.data import lengths
 from thnet.training.studies.request import MAX_SEEDS, Request
 from thnet.training.studies.results import BANDS, Finished, Line, by_length, full_name, summarise
 from thnet.training.studies.runs import FORMAT_VERSION, Outcome
-from thnet.ui.ablations.tables import NONE, figures
-from thnet.ui.model.reproduction import RESULTS, line_of
+from thnet.ui.ablations.tables import NONE
+from thnet.ui.model.reproduction import RESULTS, example_row, summary, table_row
 
 ROOT = Path(__file__).parents[1]
 Row = dict[str, Any]
@@ -103,24 +103,13 @@ def markdown(rows: Sequence[dict[str, str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in cells)
 
 
-def in_docs(row: Row) -> dict[str, str]:
-    start = {"": str(row["name"]), "The paper": " / ".join(f"{figure:.2f}" for figure in row["paper"]) or NONE}
-    line = line_of(row)
-    return start | (figures(line) | {"Seeds": str(len(line.accuracies))} if line else {"Accuracy %": "not run"})
-
-
 def update_docs(page: Path, stored: dict[str, Any]) -> None:
-    """Each table goes under its marker, such as <!-- bq -->."""
-    tables = {name: markdown([in_docs(row) for row in rows]) for name, rows in stored["tables"].items()}
-    tables["examples"] = markdown(
-        [
-            {"First": row["first"], "Second": row["second"], "Label": row["label"]}
-            | {f"`{name}`": f"{value:.2f}" for name, value in row["probabilities"].items()}
-            for row in stored["examples"]
-        ]
-    )
+    """Each part replaces the paragraph under its marker, such as <!-- bq -->."""
+    tables = {name: markdown([table_row(row) for row in rows]) for name, rows in stored["tables"].items()}
+    tables["examples"] = markdown([example_row(row) for row in stored["examples"]])
+    tables["summary"] = f"{summary(stored)}\n"
     text = page.read_text(encoding="utf-8")
-    text = re.sub(r"(<!-- (\w+) -->\n)(?:\|.*\n)*", lambda found: found[1] + tables[found[2]], text)
+    text = re.sub(r"(<!-- (\w+) -->\n)(?:.+\n)*", lambda found: found[1] + tables[found[2]], text)
     page.write_text(text, encoding="utf-8")
 
 
@@ -132,7 +121,9 @@ def build(source: Path, folder: Path) -> dict[str, Any]:
     return {
         "format_version": FORMAT_VERSION,
         "budget": asdict(budget),
-        "device": runs["bq"]["thnet"][0].device,
+        "device": ", ".join(
+            sorted({run.device for seeds in runs["bq"].values() for run in seeds.values() if run.points})
+        ),
         "tables": {"hownet": ablations.pop("hownet")} | models | ablations,
         "examples": examples(),
     }

@@ -6,12 +6,14 @@ import io
 import shutil
 import uuid
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from thnet.inference.catalogue import SHIPPED, list_models, user_model_folder
 from thnet.inference.checkpoint import Checkpoint
+from thnet.inference.runtime import forget
 from thnet.messages import THNetError
 from thnet.paths import atomic
 
@@ -45,4 +47,6 @@ def delete_model(name: str) -> None:
     """It leaves the list in one step, so that no page finds half of it."""
     folder = user_model_folder(name)
     if folder.is_dir():
+        with suppress(THNetError):  # A damaged model can be deleted too.
+            forget(Checkpoint.open(folder))
         shutil.rmtree(folder.rename(folder.with_name(f".{uuid.uuid4().hex}")))

@@ -13,21 +13,25 @@ from thnet.messages import Message
 def paired_difference(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> Estimate:
     """First less second, with a 95% interval that allows for both the choice of test pairs and the seeds.
 
-    first, second: whether each pair was judged right, (seeds, pairs), or (1, pairs) for a model without a seed.
-    Seeds and pairs are crossed random effects; the degrees of freedom are Satterthwaite's.
+    first, second: whether each pair was judged right, (seeds, pairs); the two may have different numbers of seeds.
+    Seeds and pairs are crossed random effects. Each part of the variance gets its own t quantile, since
+    three seeds say far less about their part than hundreds of pairs do about theirs.
     """
-    gaps = first.astype(float) - second
-    (seeds, pairs), mean = gaps.shape, float(gaps.mean())
-    by_pair, by_seed = gaps.mean(0), gaps.mean(1)
+    gaps = first.mean(0) - second.mean(0)
+    mean, freedom = float(gaps.mean()), max(len(gaps) - 1, 1)
     # The added 1 keeps the interval open where the two never disagree.
-    of_pairs = (np.square(by_pair - mean).sum() + 1) / (pairs * max(pairs - 1, 1))
-    of_seeds, freedom = 0.0, max(pairs - 1, 1)
-    if seeds > 1 and pairs > 1:
-        noise = np.square(gaps - by_pair - by_seed[:, None] + mean).sum() / ((seeds - 1) * (pairs - 1))
-        of_seeds = max(by_seed.var(ddof=1) - noise / pairs, 0) / seeds  # `of_pairs` already holds the noise.
-        freedom = (of_pairs + of_seeds) ** 2 / (of_pairs**2 / (pairs - 1) + of_seeds**2 / (seeds - 1))
-    margin = float(student.ppf(0.975, freedom) * np.sqrt(of_pairs + of_seeds))
+    parts = [((np.square(gaps - mean).sum() + 1) / (len(gaps) * freedom), freedom)]
+    if seeded := [side for side in (first, second) if len(side) > 1]:
+        parts.append((max(sum(map(_seed_variance, seeded)), 0), sum(len(side) - 1 for side in seeded)))
+    margin = float(np.sqrt(sum(student.ppf(0.975, degrees) ** 2 * variance for variance, degrees in parts)))
     return Estimate(mean, max(mean - margin, -1.0), min(mean + margin, 1.0))
+
+
+def _seed_variance(correct: NDArray[np.bool_]) -> float:
+    """What the choice of seeds adds to the variance of the mean, beyond the noise that the pairs' part holds."""
+    (seeds, pairs), by_seed = correct.shape, correct.mean(1)
+    noise = np.square(correct - correct.mean(0) - by_seed[:, None] + by_seed.mean()).sum()
+    return float(by_seed.var(ddof=1) - noise / ((seeds - 1) * max(pairs - 1, 1) * pairs)) / seeds
 
 
 def is_measurable(difference: Estimate) -> bool:

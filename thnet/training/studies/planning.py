@@ -18,8 +18,8 @@ from thnet.training.studies.runs import UNSEEDED, Recipe
 
 SCRATCH_PAIRS = 20_000  # With fewer training pairs, a network from scratch learns too little to compare.
 
-# Microseconds to learn from one character of a pair's longer sentence, measured on two cores.
-_COST = {"head": 100, "layer": 45, "dssm": 25, "mwan": 450, "drcn": 350, "cross-encoder": 650, "encoding": 300}
+# Microseconds to learn from one character of a pair's longer sentence, rounded from runs on a server CPU with bfloat16.
+_COST = {"head": 60, "layer": 30, "dssm": 10, "mwan": 350, "drcn": 300, "cross-encoder": 450, "encoding": 300}
 START_SECONDS, _RUN_SECONDS = 10, 1
 
 
@@ -88,7 +88,7 @@ def run_seconds(recipe: Recipe, pairs: int, length: float) -> float:
     """length: the mean of the pairs' longer sentences, in characters."""
     cost = _COST.get(recipe.model, 0)
     if recipe.model == "thnet":
-        cost = _COST["head"] + (0 if recipe.design.fresh_head else _COST["layer"] * (recipe.design.layers or 0))
+        cost = _COST["head"] + (0 if recipe.design.fresh_head else _COST["layer"] * (1 + (recipe.design.layers or 0)))
     return _RUN_SECONDS + 1e-6 * cost * recipe.settings.epochs * recipe.share * pairs * length
 
 

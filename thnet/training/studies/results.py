@@ -19,7 +19,7 @@ from thnet.training.studies.catalogue import Variant
 from thnet.training.studies.differences import describe, is_measurable, paired_difference
 from thnet.training.studies.planning import Run, plan
 from thnet.training.studies.request import Request
-from thnet.training.studies.runs import FORMAT_VERSION, UNSEEDED, Outcome
+from thnet.training.studies.runs import FORMAT_VERSION, Outcome
 
 RUNS, MANIFEST = "runs", "study.json"
 COLUMNS = ["study", "variant", "seed", "accuracy", "f1", "dev_accuracy", "gamma", "train_pairs", "test_pairs"]
@@ -179,9 +179,7 @@ class Results:
         ]
 
     def _correct(self, key: str) -> NDArray[np.bool_]:
-        """(seeds, pairs), for the seeds that every variant with seeds has finished."""
-        seeds = min((len(line.accuracies) for line in self.lines if line.key not in UNSEEDED), default=1)
-        return np.array([outcome.correct for run, outcome in self.outcomes if run.variant.key == key][:seeds])
+        return np.array([outcome.correct for run, outcome in self.outcomes if run.variant.key == key])
 
 
 def run_file(folder: Path, run: Run) -> Path:
@@ -210,13 +208,8 @@ def summarise(variants: Iterable[Variant], finished: Finished, inside: NDArray[n
             seconds=fmean(run.seconds for run in runs),
         )
         if other := by_key.get(variant.against or ""):
-            seeded = [set(finished[side.key]) for side in (variant, other) if side.model not in UNSEEDED]
-            if seeds := sorted(set.intersection(*seeded)) if seeded else [0]:
-                sides = [
-                    np.array([finished[side.key][s].correct[rows] for s in ([0] if side.model in UNSEEDED else seeds)])
-                    for side in (variant, other)
-                ]
-                line = replace(line, against=other.title, difference=paired_difference(*sides))
+            sides = (np.array([run.correct[rows] for run in finished[side.key].values()]) for side in (variant, other))
+            line = replace(line, against=other.title, difference=paired_difference(*sides))
         lines.append(line)
     return lines
 

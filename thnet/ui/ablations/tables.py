@@ -76,7 +76,7 @@ def accuracy_chart(lines: Sequence[Line]) -> Spec:
             "encoding": {"x": x_axis | mean, "tooltip": [x | mean | {"title": t("Accuracy"), "format": ".1%"}]},
         },
     ]
-    return _rows_chart(rows, layers)
+    return _rows_chart(rows, layers, len(lines))
 
 
 def difference_chart(lines: Sequence[Line]) -> Spec | None:
@@ -103,10 +103,10 @@ def difference_chart(lines: Sequence[Line]) -> Spec | None:
             "encoding": {"x": x | {"field": "value"}, "fill": fill},
         },
     ]
-    return _rows_chart(rows, layers) if rows else None
+    return _rows_chart(rows, layers, len(lines)) if rows else None
 
 
-def _rows_chart(rows: list[dict[str, Any]], layers: list[Any]) -> Spec:
+def _rows_chart(rows: list[dict[str, Any]], layers: list[Any], room: int) -> Spec:
     names = list(dict.fromkeys(row["name"] for row in rows))
     y = {"field": "name", "type": "nominal", "sort": names, "title": None, "axis": {"labelLimit": 260, "grid": True}}
-    return {"data": {"values": rows}, "height": 90 + 30 * len(names), "encoding": {"y": y}, "layer": layers}
+    return {"data": {"values": rows}, "height": 110 + 30 * room, "encoding": {"y": y}, "layer": layers}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 
 import pandas as pd
 import streamlit as st
@@ -61,9 +60,10 @@ def diagram(config: NetworkConfig, segmenter: str) -> str:
     direct = f'm -> {"lstm" if config.head == "rich" else "verdict"} [style=dashed color="#e07a2e"]'
     return f"""digraph {{
         graph [bgcolor=transparent ranksep=0.3 nodesep=0.4]
-        node [shape=box style="rounded,filled" penwidth=0 fontname=Helvetica fontcolor="#1b2433" margin="0.25,0.08"]
+        node [shape=box style="rounded,filled" penwidth=0 fontname=Helvetica fontcolor="#1b2433" fontsize=15 width=3.6]
         edge [color="#8794ab" arrowsize=0.7]
         {"; ".join(boxes)}
+        p, encoder, e, attention, lstm, pool, verdict [group=main]; h, m [group=side]
         {{p h}} -> {{encoder m}}; encoder -> e -> attention -> lstm -> pool -> verdict
         m -> e [color="#e07a2e"]; {direct}
     }}"""
@@ -86,4 +86,4 @@ def show_card(checkpoint: Checkpoint) -> None:
     if current() != "en":
         st.caption(t("The card is a file in the model's folder, and is shown as it was written."))
     # A model from elsewhere must not make the browser fetch a picture.
-    st.markdown(re.sub(r"!(?=\[)", "! ", checkpoint.card().removeprefix("# Model card")))
+    st.markdown(checkpoint.card().removeprefix("# Model card").replace("![", "!\N{WORD JOINER}["))

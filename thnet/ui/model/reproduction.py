@@ -26,15 +26,8 @@ def show_reproduction(file: Path = RESULTS) -> None:
         stored = from_json(file.read_text(encoding="utf-8"))
     except (OSError, ValueError):
         raise THNetError("The reproduction's results are missing or damaged. Reinstall THNet.") from None
-    st.caption(
-        t(
-            "Every network was trained with one reduced budget: at most {pairs:,} pairs and {epochs} epochs, on "
-            "{device}. The paper names no split and no seeds, so compare the order of the rows more than their "
-            "level. ± is the standard deviation over seeds.",
-            device=stored["device"],
-            **stored["budget"],
-        )
-    )
+    st.info(plain(summary(stored)), icon=":material/insights:")
+    st.caption(t("The paper names no split and no seeds, so compare the order of the rows more than their level."))
     titles = {
         "hownet": (t("HowNet on or off"), t("BQ test")),
         "bq": (t("Table {number}", number=4), t("BQ test")),
@@ -46,26 +39,41 @@ def show_reproduction(file: Path = RESULTS) -> None:
     }
     for name, rows in stored["tables"].items():
         section(*titles[name])
-        lines = [line_of(row) for row in rows]
-        if name == "hownet" and lines[0] and lines[0].sentence:
-            st.info(plain(lines[0].sentence), icon=":material/insights:")
-        st.dataframe(pd.DataFrame(map(_row, rows, lines)).fillna(NONE), hide_index=True)
+        st.dataframe(pd.DataFrame(map(table_row, rows)).fillna(NONE), hide_index=True)
     section(t("Table {number}", number=10), t("Example predictions: each model's probability of “same”"))
-    examples = [
-        {t("First sentence"): row["first"], t("Second sentence"): row["second"], t("Label"): label_title(row["label"])}
-        | {name: f"{value:.2f}" for name, value in row["probabilities"].items()}
-        for row in stored["examples"]
-    ]
-    st.dataframe(pd.DataFrame(examples), hide_index=True)
+    st.dataframe(pd.DataFrame(map(example_row, stored["examples"])), hide_index=True)
     st.caption(t("The sentences are the project's own, and model-labelled."))
 
 
-def line_of(row: dict[str, Any]) -> Line | None:
+def summary(stored: dict[str, Any]) -> str:
+    hownet = _line(stored["tables"]["hownet"][0])
+    if hownet is None or hownet.sentence is None:
+        return t("The comparison of HowNet on and off has not been run.")
+    return t(
+        "On BQ: {finding} Every network had the same budget: at most {pairs:,} training pairs and {epochs} epochs, in "
+        "batches of {batch_size} at a learning rate of {learning_rate}, on {device}. Outside Table 9 the paper's model "
+        "has {layers} layers. ± is the standard deviation over seeds.",
+        finding=hownet.sentence,
+        device=stored["device"],
+        **stored["budget"],
+    )
+
+
+def _line(row: dict[str, Any]) -> Line | None:
     line = row["line"]
     return line and Line(**line | {"difference": line["difference"] and Estimate(**line["difference"])})
 
 
-def _row(row: dict[str, Any], line: Line | None) -> dict[str, str]:
-    paper = " / ".join(f"{figure:.1f}" for figure in row["paper"]) or NONE
-    start = {t("Variant"): text(row["name"]), t("The paper: accuracy / F1"): paper}
-    return start | (figures(line) if line else {t("Accuracy %"): t("Not run")})
+def example_row(row: dict[str, Any]) -> dict[str, str]:
+    pair = {
+        t("First sentence"): row["first"],
+        t("Second sentence"): row["second"],
+        t("Label"): label_title(row["label"]),
+    }
+    return pair | {name: f"{value:.2f}" for name, value in row["probabilities"].items()}
+
+
+def table_row(row: dict[str, Any]) -> dict[str, str]:
+    line, paper = _line(row), " / ".join(f"{figure:.1f}" for figure in row["paper"]) or NONE
+    ours = figures(line) | {t("Seeds"): str(len(line.accuracies))} if line else {t("Accuracy %"): t("Not run")}
+    return {t("Variant"): text(row["name"]), t("The paper: accuracy / F1"): paper} | ours
