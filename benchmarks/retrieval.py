@@ -7,21 +7,18 @@ from __future__ import annotations
 
 import argparse
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import psutil
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import CountVectorizer
 
+from benchmarks.process import measure
 from thnet.analysis.duplicates import group_sentences
 from thnet.analysis.retrieval import SHORTLIST, Faq
 from thnet.inference.matcher import Encoded, Matcher
@@ -106,16 +103,8 @@ def measure_grouping(matcher: Matcher, data: Labelled) -> None:
 
 
 def run_command(title: str, *words: str | Path) -> None:
-    """Time a whole `thnet` process, and sample its memory."""
-    began, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-m", "thnet", *words])
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, process.memory_info().rss)
-        time.sleep(0.05)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, words)
-    print(f"{title}: {time.perf_counter() - began:.1f} s, {peak / 2**20:,.0f} MB at most")
+    usage = measure([sys.executable, "-m", "thnet", *words])
+    print(f"{title}: {usage.seconds:.1f} s, {usage.megabytes:,.0f} MB at most")
 
 
 def measure_speed(data: Path, model: str) -> None:
