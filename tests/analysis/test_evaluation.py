@@ -9,7 +9,6 @@ from thnet.analysis.evaluation import (
     MAJORITY,
     NOT_SCORED,
     OVERLAP,
-    baselines,
     doubtful_labels,
     evaluate,
     review_outcome,
@@ -69,7 +68,7 @@ def test_baselines_guess_the_majority_and_a_rising_cut_on_overlap():
     results = results_of(truth, np.full(100, 0.5))
     for overlap, expected in ((truth, 1.0), (~truth, 0.7)):
         results.traits["overlap"] = overlap
-        found = baselines(results, evaluate(results))
+        found = evaluate(results).baselines
         assert (found[MAJORITY].accuracy.value, found[OVERLAP].accuracy.value) == (0.7, expected)
 
 

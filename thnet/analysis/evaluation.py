@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
+from thnet.analysis.curves import Curves, trace_curves
 from thnet.analysis.metrics import Estimate, Metrics, area_under_curve, confusion, measure, proportion
 from thnet.analysis.results import Results, Run
 from thnet.analysis.thresholds import Goal, tune_threshold
@@ -26,10 +28,11 @@ NOT_SCORED = Message("a sentence that the model cannot score")
 class Evaluation:
     run: Run
     rule: Rule  # With the threshold in use.
-    positions: np.ndarray  # The rows that every figure comes from. The next three follow their order.
+    positions: np.ndarray  # The rows that every figure comes from. The next four follow their order.
     truth: np.ndarray
     probabilities: np.ndarray
     predicted: np.ndarray
+    overlap: np.ndarray
     confusion: np.ndarray
     metrics: Metrics
     tuned_on: int  # How many other rows chose the threshold.
@@ -38,6 +41,16 @@ class Evaluation:
     @property
     def correct(self) -> np.ndarray:
         return self.truth == self.predicted
+
+    # These two take seconds on a million rows, and a page asks for them at every click.
+    @cached_property
+    def baselines(self) -> dict[Message, Metrics]:
+        return _baselines(self.truth, self.overlap, self.rule)
+
+    @cached_property
+    def curves(self) -> dict[int, Curves | None]:
+        labels = curve_labels(self.rule)
+        return {label: trace_curves(self.truth == label, self.probabilities[:, label]) for label in labels}
 
 
 @dataclass(frozen=True)
@@ -68,13 +81,13 @@ def evaluate(
     positions = np.flatnonzero(usable & ~tuning)
     if not len(positions):
         raise THNetError("No labelled row is left to measure. Check the sentence columns, or label more rows.")
-    truth, probabilities = truth[positions], probabilities[positions]
+    truth, probabilities, overlap = truth[positions], probabilities[positions], results.traits["overlap"][positions]
     predicted = rule.decide(probabilities)
     matrix = confusion(truth, predicted, len(rule.labels))
     auc = area_under_curve(truth, {label: probabilities[:, label] for label in curve_labels(rule)})
     metrics = measure(matrix, rule.positive, auc=auc)
     return Evaluation(
-        chosen, rule, positions, truth, probabilities, predicted, matrix, metrics, int(tuning.sum()), skipped
+        chosen, rule, positions, truth, probabilities, predicted, overlap, matrix, metrics, int(tuning.sum()), skipped
     )
 
 
@@ -83,12 +96,10 @@ def curve_labels(rule: Rule) -> list[int]:
     return [rule.positive] if rule.two_way else list(range(len(rule.labels)))
 
 
-def baselines(results: Results, evaluation: Evaluation) -> dict[Message, Metrics]:
-    truth, rule = evaluation.truth, evaluation.rule
+def _baselines(truth: np.ndarray, overlap: np.ndarray, rule: Rule) -> dict[Message, Metrics]:
     guesses = {MAJORITY: np.full_like(truth, np.bincount(truth).argmax())}
     areas: dict[Message, Estimate | None] = {}
     if len(truth) >= 10:
-        overlap = results.traits["overlap"][evaluation.positions]
         # The cuts between verdicts are fitted on other rows than the one that they judge.
         rising = [1] if rule.two_way else None  # More overlap never speaks against "same": a single threshold.
         cuts = DecisionTreeClassifier(max_depth=4, min_samples_leaf=0.05, monotonic_cst=rising, random_state=0)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from thnet.analysis.comparison import compare, differing_rows
-from thnet.analysis.evaluation import Evaluation, baselines, doubtful_labels, evaluate, review_outcome
+from thnet.analysis.evaluation import Evaluation, doubtful_labels, evaluate, review_outcome
 from thnet.analysis.metrics import Metrics
 from thnet.analysis.results import Results
 from thnet.analysis.slices import TITLES, Grouping, group_by_trait, slice_by
@@ -29,7 +29,7 @@ def summarise(results: Results, evaluations: list[Evaluation], columns: Mapping[
         "rows": len(first.positions),
         "tuned_on": first.tuned_on,
         "skipped": {str(reason): count for reason, count in first.skipped.items()},
-        "baselines": {str(name): _figures(metrics) for name, metrics in baselines(results, first).items()},
+        "baselines": {str(name): _figures(metrics) for name, metrics in first.baselines.items()},
         "slices": {name: _slices(first, grouping) for name, grouping in groupings.items()},
         "doubtful_rows": results.numbers[doubtful_labels(results, first.rule)].tolist(),
     }

@@ -8,7 +8,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from thnet.analysis.curves import Curves, trace_curves
+from thnet.analysis.curves import Curves
 from thnet.analysis.evaluation import Evaluation
 from thnet.analysis.results import Results
 from thnet.analysis.slices import Slice
@@ -68,7 +68,7 @@ def curves(evaluations: list[Evaluation], label: int) -> dict[str, alt.LayerChar
     """ROC, precision-recall and calibration, with a line for each model. Empty if the labels are all alike."""
     traced: dict[str, Curves] = {}
     for evaluation in evaluations:
-        if found := trace_curves(evaluation.truth == label, evaluation.probabilities[:, label]):
+        if found := evaluation.curves[label]:
             traced[run_title(evaluation.run) + " " * len(traced)] = found  # Two models may share a name.
     if not traced:
         return {}

@@ -22,7 +22,7 @@ def evaluation_report(
     first, rule = evaluations[0], evaluations[0].rule
     report = Report(t("Evaluation of {file}", file=file))
     report.paragraph(f"{tables.describe_rule(first.run, rule, first)} {t(rule.task.meaning)}")
-    report.table(tables.figures(results, evaluations)).paragraph(" ".join(tables.remarks(first)))
+    report.table(tables.figures(evaluations)).paragraph(" ".join(tables.remarks(first)))
     if len(evaluations) > 1:
         report.paragraph(tables.conclusion(compare(*evaluations), evaluations))
     report.heading(tables.CONFUSION).table(tables.confusion(first))

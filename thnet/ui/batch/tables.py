@@ -5,9 +5,9 @@ from __future__ import annotations
 import pandas as pd
 
 from thnet.analysis.comparison import Comparison
-from thnet.analysis.evaluation import Evaluation, baselines, review_outcome
+from thnet.analysis.evaluation import Evaluation, review_outcome
 from thnet.analysis.metrics import Estimate, Metrics
-from thnet.analysis.results import Results, Run
+from thnet.analysis.results import Run
 from thnet.analysis.slices import Slice
 from thnet.analysis.verdicts import Rule
 from thnet.messages import Message
@@ -46,10 +46,10 @@ def slice_title(part: Slice) -> str:
     return f"{name} ({len(part.positions):,})"
 
 
-def figures(results: Results, evaluations: list[Evaluation], *, with_baselines: bool = True) -> pd.DataFrame:
+def figures(evaluations: list[Evaluation], *, with_baselines: bool = True) -> pd.DataFrame:
     rows = [(run_title(evaluation.run), evaluation.metrics) for evaluation in evaluations]
     if with_baselines:
-        rows += [(t(name), metrics) for name, metrics in baselines(results, evaluations[0]).items()]
+        rows += [(t(name), metrics) for name, metrics in evaluations[0].baselines.items()]
     return pd.DataFrame([{t("Method"): name, **_cells(metrics)} for name, metrics in rows])
 
 

@@ -63,7 +63,7 @@ def show_all_rows(view: View) -> None:
 
 def show_quality(view: View) -> None:
     evaluation = view.evaluations[0]
-    st.dataframe(tables.figures(view.results, view.evaluations), hide_index=True)
+    st.dataframe(tables.figures(view.evaluations), hide_index=True)
     st.caption(plain(" ".join(tables.remarks(evaluation))))
     section(t(tables.CONFUSION), t("Click a count to list its rows."))
     if cell := _confusion_grid(view):
@@ -161,7 +161,7 @@ def show_doubts(view: View) -> None:
 def show_comparison(view: View) -> None:
     if len(view.results.runs) > 1:
         if view.evaluations:
-            st.dataframe(tables.figures(view.results, view.evaluations, with_baselines=False), hide_index=True)
+            st.dataframe(tables.figures(view.evaluations, with_baselines=False), hide_index=True)
             st.text(tables.conclusion(compare(*view.evaluations), view.evaluations))
         section(t("Where they differ"), t("The widest gap comes first."))
         show_rows(view, differing_rows(view.results, view.rules), key="differing", runs=2)
