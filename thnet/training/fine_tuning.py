@@ -57,5 +57,5 @@ def fine_tune(
         vars(paired_difference(is_right[None], was_right[None])),
         mended=int((is_right & ~was_right).sum()),
         broken=int((was_right & ~is_right).sum()),
-        changes=[(*data.test[k][:3], int(before[k]), int(after[k])) for k in changed],
+        changes=[(pairs[k][0], pairs[k][1], int(truth[k]), int(before[k]), int(after[k])) for k in changed],
     )
