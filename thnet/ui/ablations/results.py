@@ -38,7 +38,7 @@ def show_results(job: Job) -> None:
     if not done and not Manifest.load(job.folder / STUDY):
         return
     results = Results.load(job.folder / STUDY)
-    if not results.complete:
+    if not results.complete and (done or results.outcomes):
         count = len(plan(results.manifest.request))
         st.warning(t("Only {done} of {count} runs have results.", done=len(results.outcomes), count=count))
         if done and st.button(t("Run it again"), key="ablate_again"):
