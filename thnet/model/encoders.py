@@ -98,7 +98,9 @@ class WordEncoder(nn.Module):
         self.projection: nn.Module = nn.Identity()
         if self.pretrained:
             hidden = self.transformer.config.hidden_size  # type: ignore[union-attr]
-            self.projection = nn.Sequential(nn.Linear(int(hidden), config.width), nn.LayerNorm(config.width))
+            norm = nn.LayerNorm(config.width)
+            nn.init.constant_(norm.weight, 0.7)  # Longer vectors would settle the attention before γ·M has a say.
+            self.projection = nn.Sequential(nn.Linear(int(hidden), config.width), norm)
 
     def forward(self, tokens: Tensor, word_tokens: Tensor, real: Tensor | None = None) -> Tensor:
         """tokens, real: (batch, t). word_tokens: (batch, n, t), true at each word's tokens. Gives (batch, n, width)."""

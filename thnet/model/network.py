@@ -42,7 +42,7 @@ class Network(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.encoder = WordEncoder(config)
-        self.gamma = nn.Parameter(torch.tensor(1.0))
+        self.gamma = nn.Parameter(torch.tensor(2.0 if config.knowledge == "graded" else 1.0))
         self.head = PaperHead(config) if config.head == "paper" else RichHead(config)
 
     def forward(self, batch: Batch) -> Output:
