@@ -43,7 +43,7 @@ def compare(name: str, pairs: list[Pair], chosen: list[str], folder: Path) -> No
     source.write_text("\n".join(lines) + "\n", encoding="utf-8")
     usages: dict[str, Usage] = {}
     for model in MODELS:
-        command = [*THNET, "score", source, "-o", target, "--model", model, "--device", "cpu"]
+        command: list[str | Path] = [*THNET, "score", source, "-o", target, "--model", model, "--device", "cpu"]
         usages[model] = sorted(measure(command) for _ in range(3))[1]  # The median, so a first run may build caches.
     for peer in chosen:
         usages[peer] = measure([sys.executable, "-m", "benchmarks.peers", peer, source, target])

@@ -32,7 +32,7 @@ def export_encoder(checkpoint: Checkpoint) -> bytes:
     """Takes `tokens` and `word_tokens` of sentences with equally many tokens."""
     encoder = load_network(checkpoint).encoder
     if encoder.pretrained:
-        encoder.transformer.set_attn_implementation("eager")  # type: ignore[operator]
+        encoder.transformer.set_attn_implementation("eager")
     examples = {"tokens": torch.zeros(2, 5, dtype=torch.long), "word_tokens": torch.ones(2, 3, 5, dtype=torch.bool)}
     model = _export(encoder, examples, {"tokens": {0: "batch", 1: "t"}, "word_tokens": {0: "batch", 1: "n", 2: "t"}})
     _quantise(model)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import safetensors.numpy
@@ -23,11 +23,15 @@ from thnet.inference.runtime import Runtime, in_parallel, open_runtime
 from thnet.knowledge.lexicon import Lexicon, Words
 from thnet.messages import Message, THNetError
 from thnet.model.config import Task
-from thnet.model.inputs import KNOWLEDGE, Inputs, Sentence, stack_words
+from thnet.model.inputs import Inputs, Sentence, stack_words
+from thnet.tables.reader import chunks
 from thnet.text.normaliser import normalise
 
 _CACHE_BYTES = 64 * 2**20
-_CHUNK = 4096  # Pairs whose word vectors are held at once.
+_CHUNK = 5000  # Pairs whose word vectors are held at once.
+_PART = 1024  # Sentences that are segmented, and sorted into batches, at a time.
+
+Key = TypeVar("Key", str, Sentence)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,8 +129,7 @@ class Matcher:
 
     def score(self, pairs: Iterable[Sequence[str]]) -> list[Score]:
         """A Score for each pair, in order."""
-        remaining = iter(pairs)
-        return [score for chunk in iter(lambda: list(islice(remaining, _CHUNK)), []) for score in self._score(chunk)]
+        return [score for chunk in chunks(pairs, _CHUNK) for score in self._score(chunk)]
 
     def explain(self, first: str, second: str, *, gamma: float | None = None) -> Explanation:
         """A pair's verdict with the evidence behind it. `gamma` reruns the network with another weight for M."""
@@ -138,7 +141,8 @@ class Matcher:
         relations = self.inputs.relations([a.sentence], [b.sentence])
         _, before, after = self._runtime.compare(*stack_words([a.word_vectors, b.word_vectors]), relations, gamma)
         shorter = [[s.without(k) for k in range(len(s.words)) if len(s.words) > 1] for s in (a.sentence, b.sentence)]
-        cut = self._encode(shorter[0] + shorter[1])
+        found = self._recall(shorter[0] + shorter[1], lambda sentence: sentence)
+        cut = [_required(found[sentence]) for sentence in shorter[0] + shorter[1]]
         split = len(shorter[0])
         left_out = self.compare(cut[:split] + [a] * len(shorter[1]), [b] * split + cut[split:], gamma=gamma)
         return build_explanation(
@@ -156,15 +160,7 @@ class Matcher:
 
     def encode(self, texts: Sequence[str]) -> list[Encoded | Message]:
         """Each text after the encoder, or why the model cannot take it. A repeated text is encoded once."""
-        with self._lock:
-            found: dict[str, Encoded | Message] = {text: self._cache[text] for text in texts if text in self._cache}
-        read = {text: self.inputs.read(text) for text in dict.fromkeys(texts) if text not in found}
-        sentences = {text: sentence for text, sentence in read.items() if isinstance(sentence, Sentence)}
-        fresh = dict(zip(sentences, self._encode(list(sentences.values())), strict=True))
-        with self._lock:
-            self._cache.update(fresh)
-        found |= fresh
-        found |= {text: reason for text, reason in read.items() if isinstance(reason, Message)}
+        found = self._recall(texts, self.inputs.read)
         return [found[text] for text in texts]
 
     def compare(
@@ -181,8 +177,9 @@ class Matcher:
 
         def run(batch: list[int]) -> None:
             left, right = [firsts[k] for k in batch], [seconds[k] for k in batch]
-            relations = self.inputs.relations([a.sentence for a in left], [b.sentence for b in right])
-            relations[:, KNOWLEDGE] *= knowledge
+            relations = self.inputs.relations(
+                [a.sentence for a in left], [b.sentence for b in right], knowledge=knowledge
+            )
             words, real = stack_words([encoded.word_vectors for encoded in left + right])
             results = self._runtime.compare(words, real, relations, self.gamma if gamma is None else gamma)
             logits[batch] = results[0][:, columns]
@@ -206,26 +203,41 @@ class Matcher:
         notes = (a if isinstance(a, Message) else b if isinstance(b, Message) else None for a, b in sides)
         return [Score(None, None, {}, note) if note else next(scored) for note in notes]
 
-    def _encode(self, sentences: Sequence[Sentence]) -> list[Encoded]:
-        results: dict[int, Encoded] = {}
+    def _recall(self, keys: Sequence[Key], read: Callable[[Key], Sentence | Message]) -> dict[Key, Encoded | Message]:
+        """Each key's sentence from the cache, or else read, encoded and cached."""
+        distinct = dict.fromkeys(keys)
+        with self._lock:
+            found: dict[Key, Encoded | Message] = {key: self._cache[key] for key in distinct if key in self._cache}
+        fresh: dict[Key, Encoded] = {}
 
-        def run(batch: list[int]) -> None:
-            tokens, _, word_tokens = self.inputs.tokens([sentences[k] for k in batch])
-            for k, vectors in zip(batch, self._runtime.encode(tokens, word_tokens), strict=True):
-                results[k] = Encoded(sentences[k], vectors[: len(sentences[k].words)].astype(np.float16))
+        def batches() -> Iterator[list[tuple[Key, Sentence]]]:
+            # Lazy, so that the encoder runs on one part while this thread segments the next.
+            for part in chunks([key for key in distinct if key not in found], _PART):
+                results = [(key, read(key)) for key in part]
+                found.update((key, result) for key, result in results if isinstance(result, Message))
+                good = [(key, result) for key, result in results if isinstance(result, Sentence)]
+                for batch in self._batches([sentence.token_count for _, sentence in good]):
+                    yield [good[k] for k in batch]
 
-        in_parallel(run, self._batches([sentence.token_count for sentence in sentences]))
-        return [results[k] for k in range(len(sentences))]
+        def run(batch: list[tuple[Key, Sentence]]) -> None:
+            tokens, _, word_tokens = self.inputs.tokens([sentence for _, sentence in batch])
+            vectors = self._runtime.encode(tokens, word_tokens).astype(np.float16)
+            for (key, sentence), words in zip(batch, vectors, strict=True):
+                fresh[key] = Encoded(sentence, words[: len(sentence.words)].copy())
+
+        in_parallel(run, batches())
+        with self._lock:
+            self._cache.update(fresh.items())
+        return found | fresh
 
     def _batches(self, sizes: Sequence[int]) -> Iterator[list[int]]:
         """Batches of equal size. With no padding, rounding is the same whatever else a batch holds."""
         order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
         for size, group in groupby(order, key=sizes.__getitem__):
-            while batch := list(islice(group, max(1, self._runtime.words_per_batch // size))):
-                yield batch
+            yield from chunks(group, max(1, self._runtime.words_per_batch // size))
 
 
-def _new_cache() -> LRUCache[str, Encoded]:
+def _new_cache() -> LRUCache[str | Sentence, Encoded]:
     return LRUCache(_CACHE_BYTES, getsizeof=lambda encoded: encoded.word_vectors.nbytes + 1024)
 
 

@@ -41,10 +41,10 @@ class SememeMatrix:
         product = (left @ right.real.T).tocoo()
         cells = left_words[product.row] * shape[1] + right_words[product.col] % shape[1]
         shared, opposed = product.data.real, product.data.imag
-        result = np.zeros((2, len(firsts) * shape[0] * shape[1]), np.float32)
-        np.maximum.at(result[0], cells, shared)
-        np.maximum.at(result[1], cells[opposed > 0], (shared + opposed)[opposed > 0])
-        result = np.minimum(result, 1).reshape(2, len(firsts), *shape)
+        best = np.zeros((2, len(firsts) * shape[0] * shape[1]), np.float32)
+        np.maximum.at(best[0], cells, shared)
+        np.maximum.at(best[1], cells[opposed > 0], (shared + opposed)[opposed > 0])
+        result = np.minimum(best, 1).reshape(2, len(firsts), *shape)
         if self.graded:
             identical = equal_items(firsts, seconds, shape)
             result[0][identical], result[1][identical] = 1, 0

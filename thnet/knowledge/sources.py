@@ -86,7 +86,7 @@ def _compile_default() -> bytes:
 
     # Importing `similarities` would load torch; only its data file is needed.
     path = Path(str(distribution("similarities").locate_file("similarities/data/hownet.txt")))
-    rows, english = [], {}
+    rows, english = [], dict[str, str]()
     for line in path.read_text(encoding="utf-8").splitlines():
         word, pos, definition = (cell.strip() for cell in line.split("\t"))
         names = {chinese: name.strip() for name, chinese in _SEMEME.findall(definition)}

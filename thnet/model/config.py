@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, Literal
 
@@ -79,4 +79,4 @@ class NetworkConfig:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> NetworkConfig:
         tasks = [Task(**task | {key: tuple(task[key]) for key in ("labels", "bias")}) for task in stored["tasks"]]
-        return cls(**stored | {"tasks": tuple(tasks)})
+        return replace(cls(**stored), tasks=tuple(tasks))

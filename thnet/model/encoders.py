@@ -76,7 +76,8 @@ def build_pretrained(settings: dict[str, Any]) -> nn.Module:
     from transformers import MODEL_MAPPING, AutoConfig, AutoModel
 
     config = AutoConfig.for_model(**settings)
-    has_pooler = "add_pooling_layer" in inspect.signature(MODEL_MAPPING[type(config)]).parameters
+    architecture: Any = MODEL_MAPPING[type(config)]
+    has_pooler = "add_pooling_layer" in inspect.signature(architecture).parameters
     return AutoModel.from_config(config, dtype=torch.float32, **({"add_pooling_layer": False} if has_pooler else {}))
 
 
@@ -92,15 +93,13 @@ class WordEncoder(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.pretrained = config.pretrained is not None
-        self.transformer: nn.Module = (
-            PaperTransformer(config) if not config.pretrained else build_pretrained(config.pretrained)
-        )
+        self.transformer: Any
+        self.transformer = build_pretrained(config.pretrained) if config.pretrained else PaperTransformer(config)
         self.projection: nn.Module = nn.Identity()
         if self.pretrained:
-            hidden = self.transformer.config.hidden_size  # type: ignore[union-attr]
             norm = nn.LayerNorm(config.width)
             nn.init.constant_(norm.weight, 0.7)  # Longer vectors would settle the attention before γ·M has a say.
-            self.projection = nn.Sequential(nn.Linear(int(hidden), config.width), norm)
+            self.projection = nn.Sequential(nn.Linear(self.transformer.config.hidden_size, config.width), norm)
 
     def forward(self, tokens: Tensor, word_tokens: Tensor, real: Tensor | None = None) -> Tensor:
         """tokens, real: (batch, t). word_tokens: (batch, n, t), true at each word's tokens. Gives (batch, n, width)."""

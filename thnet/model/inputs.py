@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -98,19 +98,28 @@ class Inputs:
         places = np.arange(real.shape[1], dtype=np.int16) - len(self._opening)
         return ids, real, (ends - sizes[..., None] <= places) & (places < ends)
 
-    def relations(self, firsts: Sequence[Sentence], seconds: Sequence[Sentence]) -> NDArray[np.float32]:
-        """How word i of each first sentence relates to word j of its second: (pairs, relations, n, n)."""
+    def relations(
+        self, firsts: Sequence[Sentence], seconds: Sequence[Sentence], *, knowledge: bool = True
+    ) -> NDArray[np.float32]:
+        """How word i of each first sentence relates to word j of its second: (pairs, relations, n, n).
+
+        Without `knowledge`, the lexicon says nothing.
+        """
         size = max(len(sentence.words) for sentence in chain(firsts, seconds))
         shape = (size, size)
         result = np.zeros((len(firsts), self.config.relations, *shape), np.float32)
         words = [s.words for s in firsts], [s.words for s in seconds]
-        if self.config.knowledge != "none":
+        if knowledge and self.config.knowledge != "none":
             result[:, KNOWLEDGE] = self._matrix(*words, shape)[: self.config.relations].swapaxes(0, 1)
         if self.config.head == "rich":
             result[:, IDENTICAL] = equal_items(*words, shape)
+            if self.lexicon.own and self.config.knowledge == "graded":
+                # HowNet gives 苹果 and 香蕉 one sense, so M = 1 alone settles nothing. With an own word it does.
+                own = [_marks(side, size, self.lexicon.own.__contains__) for side in words]
+                result[:, IDENTICAL][(own[0][:, :, None] | own[1][:, None, :]) & (result[:, M] > 0.999)] = 1
             numbers = [s.numbers for s in firsts], [s.numbers for s in seconds]
-            same, neither = equal_items(*numbers, shape), [_lacks_number(side, size) for side in numbers]
-            both = ~(neither[0][:, :, None] | neither[1][:, None, :])
+            same, numeric = equal_items(*numbers, shape), [_marks(side, size, bool) for side in numbers]
+            both = numeric[0][:, :, None] & numeric[1][:, None, :]
             result[:, SAME_NUMBER], result[:, OTHER_NUMBER] = both & same, both & ~same
         return result
 
@@ -121,8 +130,8 @@ class Inputs:
         return tuple(ids or self.tokenizer.encode("\U00030edd", add_special_tokens=False).ids[-1:])  # Unknown
 
 
-def _lacks_number(sentences: Sequence[tuple[str, ...]], size: int) -> NDArray[np.bool_]:
-    return np.array([[not value for value in values] + [True] * (size - len(values)) for values in sentences])
+def _marks(sentences: Sequence[tuple[str, ...]], size: int, test: Callable[[str], bool]) -> NDArray[np.bool_]:
+    return np.array([[*map(test, items), *[False] * (size - len(items))] for items in sentences])
 
 
 def stack_words(vectors: Sequence[NDArray[np.floating]]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:

@@ -34,7 +34,8 @@ def build(
     """`train` gives the paper's Transformer its vocabulary. `words` are the user's own."""
     torch.manual_seed(seed)
     names = ("layers", "knowledge", "head", "width", "lstm", "dropout")
-    chosen = {name: value for name in names if (value := getattr(design, name)) is not None} | {"tasks": tuple(tasks)}
+    chosen: dict[str, Any] = {name: value for name in names if (value := getattr(design, name)) is not None}
+    chosen["tasks"] = tuple(tasks)
     if design.start_from:
         inputs, network = _from_checkpoint(design, chosen)
     else:
@@ -50,7 +51,7 @@ def build(
             network = Network(config)
         inputs = Inputs(config, segmenter, tokenizer, lexicon)
     if network.encoder.pretrained:
-        network.encoder.transformer.get_input_embeddings().requires_grad_(False)  # type: ignore[operator]
+        network.encoder.transformer.get_input_embeddings().requires_grad_(False)
     if design.shuffle_lexicon:
         inputs = Inputs(inputs.config, inputs.segmenter, inputs.tokenizer, inputs.lexicon.shuffled(seed))
     return inputs.with_words(words) if words else inputs, network

@@ -96,7 +96,7 @@ class Corpus:
         for task in self.inputs.config.tasks:
             same[:, self.inputs.config.columns[task.name].start + task.positive] = task.two_way
         same &= self.columns[rows]
-        pairs = np.where((same.any(1) & mirror)[:, None], self.pairs[rows, ::-1], self.pairs[rows])
+        pairs = np.where(same.any(1, keepdims=True) & mirror, self.pairs[rows, ::-1], self.pairs[rows])
         sides = pairs.T.ravel().tolist()
         sentences = [self.sentences[k] for k in sides]
         arrays: list[Any] = list(self.inputs.tokens(sentences))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from thnet.knowledge.lexicon import Lexicon
+from thnet.knowledge.lexicon import Lexicon, Words
 from thnet.knowledge.sources import load_lexicon
 from thnet.paths import atomic
 from thnet.tables.pairs import read_pairs
@@ -18,6 +19,7 @@ from thnet.training.examples import Example, examples_of, without
 from thnet.training.progress import progress_bar
 from thnet.training.public import TASK_OF, read_public
 from thnet.training.recipe.encoder import write_small_encoder
+from thnet.training.recipe.lessons import Lessons
 from thnet.training.recipe.teacher import train_teacher
 from thnet.training.recipe.transfer import transfer_pairs
 from thnet.training.recipe.unknown import with_unknown_words
@@ -28,9 +30,13 @@ TEACHER = "google-bert/bert-base-chinese"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LAYERS = (0, 1, 2, 3, 4, 5)
 SETTINGS = Settings(
-    epochs=4, batch_size=1024, learning_rate=1e-3, pretrained_learning_rate=2e-4, retrieval_weight=0.03, averaging=0.05
+    epochs=3, batch_size=768, learning_rate=1e-3, pretrained_learning_rate=2.5e-4, retrieval_weight=0.03, averaging=0.04
 )
-CONTRASTS, TEACHER_CONTRASTS = 500_000, 60_000
+POLISH = Settings(
+    epochs=1, batch_size=96, learning_rate=3e-4, pretrained_learning_rate=4e-5, retrieval_weight=0.03, averaging=0.1
+)
+REPLAY = {"lcqmc": 35_000, "pawsx": 3_000, "bq": 12_000, "afqmc": 6_000, "ocnli": 20_000}
+CONTRASTS, TEACHER_CONTRASTS, POLISH_CONTRASTS = 500_000, 60_000, 240_000
 # How many pairs the teacher labels for each set, and the share of them that are edits of labelled pairs.
 TRANSFER = {
     "lcqmc": (450_000, 0.35),
@@ -98,6 +104,19 @@ class Recipe:
     def student_data(self) -> Data:
         train = self.taught() + self.contrasts(CONTRASTS, load_lexicon())
         return replace(self.labelled, train=train)
+
+    def polish_data(self) -> tuple[Data, Words]:
+        """The last stage's lessons among enough earlier pairs that none is forgotten, and its invented words."""
+        rng, lexicon = random.Random(0), load_lexicon()
+        contrasts = self.contrasts(POLISH_CONTRASTS, lexicon)
+        sentences = sorted({text for e in self.labelled.train if e.source in ("lcqmc", "ocnli") for text in e[:2]})
+        lessons = Lessons(rng.sample(sentences, len(sentences)), contrasts, lexicon, seed=0)
+        made = lessons.taught(14_000) + lessons.aliases(9_000) + lessons.joined(4_000) + lessons.moved(2_500)
+        train = without(made, self.held_out) + rng.sample(contrasts, 20_000)
+        taught = self.taught()
+        for source, count in REPLAY.items():
+            train += rng.sample([example for example in taught if example.source == source], count)
+        return replace(self.labelled, train=train), lessons.own_words
 
     def _kept(self, name: str, make: Callable[[], list[Example]]) -> list[Example]:
         file = self.work / f"{name}.json"

@@ -19,7 +19,7 @@ from thnet.training.validation import Figures, predict_logits, predict_probabili
 
 Teach = Callable[[Sequence[Example]], NDArray[np.uint8]]
 
-SETTINGS = Settings(epochs=3, batch_size=256, pretrained_learning_rate=8e-5, learning_rate=2e-4, averaging=0.05)
+SETTINGS = Settings(epochs=2, batch_size=320, pretrained_learning_rate=1e-4, learning_rate=2e-4, averaging=0.05)
 
 
 def train_teacher(data: Data, encoder: str, *, resume_folder: Path, watch: Watch) -> tuple[Teach, Figures]:
