@@ -8,14 +8,11 @@ from __future__ import annotations
 import argparse
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
-import psutil
-
 import thnet
+from benchmarks.process import Usage, measure
 from thnet.tables.pairs import read_pairs
 from thnet.tables.reader import open_table
 from thnet.tables.writer import FORMATS, write_table
@@ -29,20 +26,13 @@ def write_pairs(path: Path, count: int) -> None:
     write_table(path, ["id", "sentence1", "sentence2"], rows)
 
 
-def measure(folder: Path, count: int, *, model: str, suffix: str) -> tuple[float, float]:
-    """The whole process's seconds and peak megabytes."""
+def score(folder: Path, count: int, *, model: str, suffix: str) -> Usage:
     source, output = folder / f"in{suffix}", folder / f"out{suffix}"
     write_pairs(source, count)
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-m", "thnet", "score", str(source), "-o", str(output), "--model", model])
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, process.memory_info().rss)
-        time.sleep(0.02)
-    seconds = time.perf_counter() - start
-    if process.returncode or open_table(output).count_rows() != count:
-        raise SystemExit("The command failed or lost rows.")
-    return seconds, peak / 2**20
+    usage = measure([sys.executable, "-m", "thnet", "score", source, "-o", output, "--model", model])
+    if open_table(output).count_rows() != count:
+        raise SystemExit("The command lost rows.")
+    return usage
 
 
 def main() -> None:
@@ -53,9 +43,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         # The first run builds the model's cache, and is not reported.
-        _, small, large = (
-            measure(Path(folder), n, model=args.model, suffix=f".{args.format}") for n in [10, *args.rows]
-        )
+        _, small, large = (score(Path(folder), n, model=args.model, suffix=f".{args.format}") for n in [10, *args.rows])
     print("| Rows | Seconds | Rows a second | Peak MB |\n|---|---|---|---|")
     for count, (seconds, peak) in zip(args.rows, (small, large), strict=True):
         print(f"| {count:,} | {seconds:.1f} | {count / seconds:,.0f} | {peak:.0f} |")
