@@ -3,7 +3,8 @@
 python -m benchmarks.peers cross-int8 pairs.tsv out.tsv
 
 The weights are bert-base-chinese's with an untrained head: the time is the same as that of a fine-tuned model.
-Each peer is tuned as far as is usual: rows sorted by length, and each distinct sentence encoded once by the bi-encoder.
+Each peer is tuned as far as is usual: rows sorted by length, a batch on each core as in THNet, and each distinct
+sentence encoded once by the bi-encoder.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from thnet.inference.runtime import in_parallel
 from thnet.paths import atomic, cache_folder
 
 MODEL = "google-bert/bert-base-chinese"
@@ -49,13 +51,11 @@ def torch_model(cross: bool, **options: Any) -> Any:
 
 
 def prepare() -> None:
-    """Export, fuse and quantise the ONNX peers once, outside the timing."""
+    """Export and quantise the ONNX peers once, outside the timing. Fusing their attention first makes them slower."""
     if FOLDER.exists():
         return
-    import onnx
     import torch
     from onnxruntime.quantization import quantize_dynamic
-    from onnxruntime.transformers.optimizer import optimize_model
     from transformers import AutoTokenizer
 
     with atomic(FOLDER) as draft, warnings.catch_warnings(action="ignore"):
@@ -67,12 +67,11 @@ def prepare() -> None:
                 torch_model(kind == "cross", attn_implementation="eager"),
                 (*examples, torch.zeros(2, 5, dtype=torch.long)),
                 full,
-                input_names=_INPUTS,
+                input_names=list(_INPUTS),
                 dynamic_axes={name: {0: "batch", 1: "tokens"} for name in _INPUTS},
                 dynamo=False,
             )
-            optimize_model(str(full), "bert", num_heads=12, hidden_size=768).save_model_to_file(str(full))
-            quantize_dynamic(full, draft / f"{kind}.onnx", extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT})
+            quantize_dynamic(full, draft / f"{kind}.onnx")
         full.unlink()
 
 
@@ -80,10 +79,13 @@ def load(kind: str, precision: str) -> Model:
     if precision == "int8":
         import onnxruntime
 
-        session = onnxruntime.InferenceSession(FOLDER / f"{kind}.onnx")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        session = onnxruntime.InferenceSession(FOLDER / f"{kind}.onnx", options)
         return lambda arrays: session.run(None, arrays)[0]
     import torch
 
+    torch.set_num_threads(1)
     model = torch_model(kind == "cross", dtype=torch.bfloat16 if precision == "bf16" else torch.float32)
     return lambda arrays: model(**{name: torch.from_numpy(array) for name, array in arrays.items()}).numpy()
 
@@ -92,13 +94,15 @@ def apply(model: Model, items: Sequence[Any]) -> np.ndarray:
     """items: sentences, or pairs of them."""
     encodings = Tokenizer.from_file(str(FOLDER / "tokenizer.json")).encode_batch(list(items))
     order = np.argsort([len(encoding) for encoding in encodings])
-    results = []
-    for start in range(0, len(order), _BATCH):
+
+    def run(start: int) -> np.ndarray:
         batch = [encodings[k] for k in order[start : start + _BATCH]]
         for encoding in batch:
             encoding.pad(len(batch[-1]))
         arrays = np.array([(encoding.ids, encoding.attention_mask, encoding.type_ids) for encoding in batch], np.int64)
-        results.append(model({name: arrays[:, k].copy() for k, name in enumerate(_INPUTS)}))
+        return model({name: arrays[:, k].copy() for k, name in enumerate(_INPUTS)})
+
+    results = in_parallel(run, range(0, len(order), _BATCH))
     return np.concatenate(results)[order.argsort()]
 
 

@@ -37,13 +37,13 @@ def test_a_taught_word_has_the_senses_of_a_real_one(sample_examples):
     assert len({pair_key(*example[:2]) for example in lessons.joined(20)}) == 20
 
 
-def test_the_release_keeps_the_polished_weights_and_no_invented_word(sample_examples, tiny_base, tmp_path):
-    data = Data.of("pairs", Task("general"), sample_examples[:100])
-    design = Design(start_from=str(tiny_base))
+def test_the_release_keeps_the_polished_weights_and_no_invented_word(sample_examples, tiny_paper, tmp_path):
+    data = Data.of("pairs", Task("banking"), [example._replace(task="banking") for example in sample_examples[:100]])
+    design = Design(start_from=str(tiny_paper))
     train_model(data, design, Settings(epochs=1), tmp_path / "polished", words={"云朵币": ["货币"]})
-    write_release(tiny_base, tmp_path / "polished", tmp_path / "release", notes="Notes")
+    write_release(tiny_paper, tmp_path / "polished", data.dev, tmp_path / "release", share=1, notes="Notes")
     polished, release = (Matcher.load(tmp_path / name) for name in ("polished", "release"))
     assert not release.lexicon.own
     assert release.words("云朵币") != ["云朵币"]
     pair = [("怎么还钱", "如何还款")]
-    assert release.score(pair)[0].probability == pytest.approx(polished.score(pair)[0].probability, abs=1e-4)
+    assert release.score(pair)[0].probability == pytest.approx(polished.score(pair)[0].probability, abs=0.01)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from thnet.training.progress import progress_bar
 from thnet.training.recipe.release import write_release
-from thnet.training.recipe.stages import POLISH, SETTINGS, Recipe
+from thnet.training.recipe.stages import POLISH, POLISH_SHARE, SETTINGS, Recipe
 from thnet.training.settings import Design
 from thnet.training.trainer import train_model
 
@@ -31,7 +31,7 @@ def main() -> None:
         data, invented = recipe.polish_data()
         with progress_bar() as watch:
             train_model(data, Design(start_from=str(student)), POLISH, polished, words=invented, watch=watch)
-    write_release(student, polished, args.output, notes=notes)
+    write_release(student, polished, recipe.labelled.dev, args.output, share=POLISH_SHARE, notes=notes)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ SETTINGS = Settings(
 POLISH = Settings(
     epochs=1, batch_size=96, learning_rate=3e-4, pretrained_learning_rate=4e-5, retrieval_weight=0.03, averaging=0.1
 )
+POLISH_SHARE = 0.75  # Of the polished weights in the release; the student's have the rest.
 REPLAY = {"lcqmc": 35_000, "pawsx": 3_000, "bq": 12_000, "afqmc": 6_000, "ocnli": 20_000}
 CONTRASTS, TEACHER_CONTRASTS, POLISH_CONTRASTS = 500_000, 60_000, 240_000
 # How many pairs the teacher labels for each set, and the share of them that are edits of labelled pairs.
