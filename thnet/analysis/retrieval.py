@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+from scipy.special import logit
 
 from thnet.analysis.shortlist import UNREAD, Index, Progress, Text, encode, quiet
 from thnet.inference.matcher import Encoded, Matcher
 from thnet.messages import Message, THNetError
 
 SHORTLIST = 50
+# Against the logit. The network tells same from different, but not which of several close entries is closest.
+SIMILARITY_WEIGHT = 60
 DEFAULT_TOP, MAX_TOP = 3, 100
 
 
@@ -26,7 +29,7 @@ class Hits:
 
     def matched(self, threshold: float) -> np.ndarray:
         """Whether each question has a match."""
-        return self.probabilities[:, 0] >= threshold
+        return self.probabilities.max(1) >= threshold
 
 
 class Faq:
@@ -66,7 +69,8 @@ class Faq:
     def _rank(self, queries: list[Encoded], count: int, top: int) -> list[list[tuple[int, float]]]:
         places, similarities = self.index.nearest(queries, count)
         probabilities = self.index.judge(queries, places)
-        orders = np.lexsort((places, -similarities, -probabilities))[:, :top]
+        merits = logit(probabilities.clip(1e-9, 1 - 1e-9)) + SIMILARITY_WEIGHT * similarities
+        orders = np.lexsort((places, -merits, probabilities < self.index.matcher.task.threshold))[:, :top]
         return [
             list(islice(((entry, chances[k]) for k in order for entry in self._entries[shortlisted[k]]), top))
             for order, shortlisted, chances in zip(orders, places, probabilities, strict=True)

@@ -12,7 +12,7 @@ from thnet.messages import Message, THNetError
 from thnet.tables.reader import chunks
 
 MAX_SENTENCES, MAX_CHARACTERS = 100_000, 5_000_000  # Every word's vector is held in memory.
-OVERLAP_WEIGHT = 0.3  # Of shared characters in `similarity`; the sentence vectors have the rest.
+OVERLAP_WEIGHT = 0.15  # Of shared characters in `similarity`; the sentence vectors have the rest.
 UNREAD = -1
 _CELLS = 2**22  # Similarities that a thread holds at once.
 

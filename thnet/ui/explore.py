@@ -22,7 +22,7 @@ class Example(NamedTuple):
 
 GALLERY = [
     Example(Message("Synonyms"), ("中国的历史十分悠久", "华夏的历史非常久远"), ("中国", "华夏")),
-    Example(Message("Polysemy"), ("她在院子里种了很多花", "她在商场里花了很多钱"), ("花", "花")),
+    Example(Message("Polysemy"), ("她买的花很香", "她花了不少钱"), ("花", "花")),
     Example(Message("Word order"), ("成都到西安的车票要多少钱", "西安到成都的车票要多少钱")),
     Example(Message("Negation"), ("这个优惠券周末可以使用", "这个优惠券周末不可以使用")),
     Example(Message("Opposites"), ("我打算提高信用卡的额度", "我打算降低信用卡的额度"), ("提高", "降低")),
