@@ -83,6 +83,8 @@ def _quantise(model: onnx.ModelProto) -> None:
 
     step, zero = constant("step", np.float32(1 / 127)), constant("zero", np.uint8(128))
     last_axis = constant("last_axis", np.array([-1]))
+    gelu_dip = constant("gelu_dip", np.float32(0.17))  # GELU gives nothing lower than minus this.
+    gelus = {node.output[0] for node in graph.node if node.op_type == "Gelu"}
     nodes: list[onnx.NodeProto] = []
     prepared: set[str] = set()
     for node in graph.node:
@@ -92,10 +94,18 @@ def _quantise(model: onnx.ModelProto) -> None:
         (source, name), (target,) = node.input, node.output
         if source not in prepared:
             prepared.add(source)
+            if source not in gelus:
+                nodes += [
+                    helper.make_node("ReduceMin", [source, last_axis], [f"{source}.low"]),
+                    helper.make_node("Neg", [f"{source}.low"], [f"{source}.dip"]),
+                ]
             nodes += [
-                helper.make_node("Abs", [source], [f"{source}.size"]),
-                helper.make_node("ReduceMax", [f"{source}.size", last_axis], [f"{source}.scale"]),
-                helper.make_node("Div", [source, f"{source}.scale"], [f"{source}.unit"]),
+                helper.make_node("ReduceMax", [source, last_axis], [f"{source}.high"]),
+                helper.make_node(
+                    "Max", [f"{source}.high", gelu_dip if source in gelus else f"{source}.dip"], [f"{source}.scale"]
+                ),
+                helper.make_node("Reciprocal", [f"{source}.scale"], [f"{source}.shrink"]),
+                helper.make_node("Mul", [source, f"{source}.shrink"], [f"{source}.unit"]),
                 helper.make_node("QuantizeLinear", [f"{source}.unit", step, zero], [f"{source}.bytes"]),
             ]
         weight = numpy_helper.to_array(weights[name])

@@ -19,7 +19,7 @@ from thnet.inference.catalogue import find_model
 from thnet.inference.checkpoint import WEIGHTS, Checkpoint
 from thnet.inference.explanation import Explanation, build_explanation
 from thnet.inference.probabilities import calibrated, decide
-from thnet.inference.runtime import Runtime, in_parallel, open_runtime
+from thnet.inference.runtime import Array, Runtime, in_parallel, open_runtime
 from thnet.knowledge.lexicon import Lexicon, Words
 from thnet.messages import Message, THNetError
 from thnet.model.config import Task
@@ -210,17 +210,17 @@ class Matcher:
             found: dict[Key, Encoded | Message] = {key: self._cache[key] for key in distinct if key in self._cache}
         fresh: dict[Key, Encoded] = {}
 
-        def batches() -> Iterator[list[tuple[Key, Sentence]]]:
+        def batches() -> Iterator[tuple[list[tuple[Key, Sentence]], Sequence[Array]]]:
             # Lazy, so that the encoder runs on one part while this thread segments the next.
             for part in chunks([key for key in distinct if key not in found], _PART):
                 results = [(key, read(key)) for key in part]
                 found.update((key, result) for key, result in results if isinstance(result, Message))
                 good = [(key, result) for key, result in results if isinstance(result, Sentence)]
                 for batch in self._batches([sentence.token_count for _, sentence in good]):
-                    yield [good[k] for k in batch]
+                    yield [good[k] for k in batch], self.inputs.tokens([good[k][1] for k in batch])
 
-        def run(batch: list[tuple[Key, Sentence]]) -> None:
-            tokens, _, word_tokens = self.inputs.tokens([sentence for _, sentence in batch])
+        def run(prepared: tuple[list[tuple[Key, Sentence]], Sequence[Array]]) -> None:
+            batch, (tokens, _, word_tokens) = prepared
             vectors = self._runtime.encode(tokens, word_tokens).astype(np.float16)
             for (key, sentence), words in zip(batch, vectors, strict=True):
                 fresh[key] = Encoded(sentence, words[: len(sentence.words)].copy())

@@ -41,7 +41,7 @@ class Runtime(Protocol):
 class OnnxRuntime:
     """Each call uses one core; `in_parallel` keeps the others busy, which beats splitting small products."""
 
-    words_per_batch = 1024
+    words_per_batch = 512
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._encoder, self._comparison = (_session(checkpoint, part) for part in _PARTS)
