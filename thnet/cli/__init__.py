@@ -45,6 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser(words[0] if words else None).parse_args(words)
     try:
         args.run(args)
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        return 1
     except (THNetError, OSError) as error:
         print(f"thnet: {error}", file=sys.stderr)
         return 1
