@@ -64,14 +64,18 @@ def test_a_gb18030_upload_survives_a_reload_and_downloads_whole(visit, settle, s
     page.get_by_test_id("stDataFrame").click(position={"x": 150, "y": 50}, delay=100)
     expect(page.get_by_role("dialog").get_by_text("Shared sememes").first).to_be_visible()
     expect(page.get_by_role("dialog")).to_contain_text("怎么取消第7个订单")
+    settle(page)
     page.get_by_role("button", name="Close").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
 
     page.get_by_role("tab", name="Quality").click()
+    settle(page)
     cell = page.locator(".st-key-confusion_1_1 button")
     count = re.search(r"\d+", cell.inner_text())[0]
     cell.click()
     expect(page.get_by_text(f"Rows listed: {count} of {count}." if int(count) else "No row fits.")).to_be_visible()
+    settle(page)
+    expect(page.get_by_role("dialog")).to_have_count(0)
     assert page.locator("[data-testid=stMain] img").count() == 0
 
     assert visit("Batch").get_by_text("三月").count() == 0  # Another visitor.
@@ -81,8 +85,10 @@ def test_a_gb18030_upload_survives_a_reload_and_downloads_whole(visit, settle, s
     expect(page).to_have_url(re.compile("job="))
     folder /= page.url.rpartition("=")[2]
     assert folder.exists()
+    settle(page)
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Delete for good").click()
+    expect(page).not_to_have_url(re.compile("job="))
     expect(page.get_by_role("button", name=re.compile(r"Score \d+ rows"))).to_be_visible()
     assert not folder.exists()
 

@@ -34,7 +34,11 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
     table_key = f"rows_{key}_{zlib.crc32(shown.tobytes())}"  # A selection belongs to one list.
 
     def pick() -> None:
-        if cells := st.session_state[table_key]["selection"]["cells"]:
+        cells = st.session_state[table_key]["selection"]["cells"]
+        # A selection that the grid sends again is no new click, and must not reopen a dialog that was closed.
+        repeated = st.session_state.get("batch_picked") == (table_key, cells)
+        st.session_state["batch_picked"] = (table_key, cells)
+        if cells and not repeated:
             st.session_state["batch_pick"] = int(shown[cells[0][0]])
 
     with st.container(horizontal=True, vertical_alignment="center"):
