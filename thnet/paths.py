@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import shutil
+import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +16,8 @@ _PACKAGE = Path(__file__).parent
 
 # Holds app.py, pages/ and checkpoints/: a folder inside the package in a wheel, else the checkout.
 BUNDLE = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parent
+SAMPLES = _PACKAGE / "samples"
+SAMPLE_PAIRS = SAMPLES / "pairs.csv"
 
 
 def data_folder() -> Path:
@@ -25,6 +28,13 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     """Files that THNet can build again."""
     return Path(os.environ.get("THNET_CACHE") or platformdirs.user_cache_dir("thnet", appauthor=False))
+
+
+def content_of(write: Callable[[Path], object], name: str) -> bytes:
+    """What `write` would put into a file of this name, for a download."""
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(folder, name))
+        return Path(folder, name).read_bytes()
 
 
 @contextmanager

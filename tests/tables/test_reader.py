@@ -87,6 +87,8 @@ FORMS = {
     "packed.csv.gz": gzip.compress(CLEAN.encode("gb18030")),
     "lines.jsonl": JSON_LINES,
     "lines.txt": "\n" + JSON_LINES,
+    "array.json": "[" + ",".join(JSON_LINES.splitlines()) + "]",
+    "indented.json": json.dumps([json.loads(line) for line in JSON_LINES.splitlines()], indent=2),
     "book.xlsx": bytes_of(workbook(data=[HEADER, *ROWS])),
     "cover.xlsx": bytes_of(workbook(cover=[["说明"]], empty=[], data=[*TITLES, HEADER, *ROWS])),
     "misnamed.csv": bytes_of(workbook(data=[HEADER, *ROWS])),
@@ -106,6 +108,19 @@ def test_a_long_file_is_read_whichever_byte_its_sample_ends_on(read, encoding, s
     rows = [["x" * shift, *ROWS[0][1:]], *[ROWS[2]] * 3000]
     table = read(text_of([HEADER, *rows]).encode(encoding))
     assert cells(table) == rows and table.count_rows() == 3001
+
+
+@pytest.mark.parametrize("encoding", ["cp950", "gb18030"])
+@pytest.mark.parametrize("copies", [1, 3000])
+def test_big5_and_gb18030_are_told_apart(read, encoding, copies):
+    rows = [["密碼忘記了怎麼辦", "如何重設密碼", "1"]] * copies
+    assert cells(read(text_of(rows).encode(encoding))) == rows
+
+
+def test_short_gbk_files_that_are_also_valid_big5_stay_gbk(read, sample_examples):
+    for example in sample_examples:
+        row = [example.first, example.second, "1"]
+        assert cells(read(text_of([row]).encode("gb18030"), header=False, delimiter=",")) == [row]
 
 
 def test_untidy_utf8_is_not_taken_for_gb18030(read):
@@ -223,6 +238,8 @@ BAD = {
     "cut.xlsx": (FORMS["book.xlsx"][:2000], "damaged"),
     "cut.parquet": (FORMS["columns.parquet"][:-30], "damaged"),
     "cut.jsonl": (JSON_LINES[:-9], "Line 3"),
+    "cut.json": (FORMS["indented.json"][:-9], "not a whole JSON array"),
+    "lists.json": ('[["你好", "您好"]]', "not a whole JSON array"),
     "comment.jsonl": ("// pairs\n" + JSON_LINES, "Line 1"),
     "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "old XLS"),
     "page.xls": ("<html><table></table></html>", "web page"),

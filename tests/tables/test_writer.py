@@ -1,5 +1,7 @@
 import csv
+import gc
 from datetime import datetime
+from pathlib import Path
 
 import openpyxl
 import pyarrow
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 from thnet.messages import THNetError
 from thnet.tables.reader import open_table
+from thnet.tables.workbook_writer import write_workbook
 from thnet.tables.writer import FORMATS, check_output, extend_header, write_table
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", " =1+1", "\t=1+1", "＝1+1"]
@@ -105,3 +108,12 @@ def test_what_is_written_is_read_back(tmp_path_factory, rows, suffix):
     path = tmp_path_factory.getbasetemp() / f"written{suffix}"
     write_table(path, ["id", "q1", "q2"], rows)
     assert [row.cells for row in open_table(path).rows()] == rows
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_full_disk_is_one_error_for_a_workbook(tmp_path):
+    (file := tmp_path / "out.xlsx").symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space"):
+        write_workbook(file, ["句子"], [[f"第{n}行"] for n in range(9000)], numbers_in_text=False)
+    gc.collect()

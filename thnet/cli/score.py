@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a CSV, TSV, XLSX, JSON Lines or Parquet file, or a folder of them")
+    parser.add_argument("file", type=Path, help="a CSV, TSV, XLSX, JSON or Parquet file, or a folder of them")
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="OUT", help="a .csv, .tsv, .xlsx, .jsonl or .parquet file"
     )

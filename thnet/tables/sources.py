@@ -49,21 +49,19 @@ def text_source(path: Path, name: str, head: bytes, *, delimiter: str | None) ->
         first = list(islice(lines, 200))
     start = next((line.strip() for line in first if line.strip()), "")
     suffixes = {suffix.lower() for suffix in Path(name).suffixes[-2:]}
+    if start.startswith("[") and ".json" in suffixes:
+        items = _parse_array("".join(read_lines(path, name, encoding)), name)
+        return _json_source(lambda: enumerate(items, 1), name)
     if start.startswith(('{"', '{ "')) or suffixes & {".jsonl", ".ndjson", ".json"}:
-        return _json_source(path, name, encoding)
+        return _json_source(lambda: _parse_lines(read_lines(path, name, encoding), name), name)
     if start.lower().startswith(("<html", "<!doctype", "<?xml", "<table", "%pdf")):
         raise THNetError("{file} is a web page or a document. Save its table as XLSX or CSV.", file=name)
     dialect = delimited.find_dialect(first, is_csv=".csv" in suffixes, delimiter=delimiter)
     return Source(lambda: delimited.split(read_lines(path, name, encoding), dialect))
 
 
-def _json_source(path: Path, name: str, encoding: str) -> Source:
-    def objects() -> Iterator[tuple[int, dict[str, Cell]]]:
-        for number, line in enumerate(read_lines(path, name, encoding), 1):
-            if line.strip():
-                yield number, _parse_object(line, name, number)
-
-    # Any line may bring a new key, and a column that is missed would be lost from the output.
+def _json_source(objects: Callable[[], Iterator[tuple[int, dict[str, Cell]]]], name: str) -> Source:
+    # Any object may bring a new key, and a column that is missed would be lost from the output.
     keys: dict[str, Cell] = {}
     count = 0
     for _, item in objects():
@@ -74,17 +72,30 @@ def _json_source(path: Path, name: str, encoding: str) -> Source:
     return Source(lambda: ((number, [item.get(key) for key in names]) for number, item in objects()), names, rows=count)
 
 
-def _parse_object(line: str, name: str, number: int) -> dict[str, Cell]:
+def _parse_lines(lines: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, Cell]]]:
+    for number, line in enumerate(lines, 1):
+        if isinstance(item := _parse(line), dict):
+            yield number, item
+        elif line.strip():
+            raise THNetError(
+                "Line {line} of {file} is not a whole JSON object. JSON Lines needs one object on each line.",
+                line=number,
+                file=name,
+            )
+
+
+def _parse_array(text: str, name: str) -> list[dict[str, Cell]]:
+    items = _parse(text)
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise THNetError("{file} is not a whole JSON array with an object for each row. Export it again.", file=name)
+    return items
+
+
+def _parse(text: str) -> Any:
     try:
-        item = json.loads(line, strict=False)
-        if "\\ud" in line or "\\uD" in line:  # Systems that cut text to a length leave half an emoji behind.
-            item = json.loads(json.dumps(item, ensure_ascii=False).encode(errors="replace"))
+        value = json.loads(text, strict=False)
+        if "\\ud" in text or "\\uD" in text:  # Systems that cut text to a length leave half an emoji behind.
+            return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError):
-        item = None
-    if not isinstance(item, dict):
-        raise THNetError(
-            "Line {line} of {file} is not a whole JSON object. JSON Lines needs one object on each line.",
-            line=number,
-            file=name,
-        )
-    return item
+        return None
+    return value

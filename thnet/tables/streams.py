@@ -15,7 +15,7 @@ import charset_normalizer
 from thnet.messages import THNetError
 
 MAX_LINE = 2_000_000  # characters
-_ENCODINGS = ["utf_16", "utf_8", "gb18030"]
+_UNICODE, _LEGACY = ["utf_16", "utf_8"], ["gb18030", "cp950"]  # The last is Big5, as Windows writes it.
 _HEAD_BYTES = 1 << 16
 
 
@@ -52,9 +52,11 @@ def read_head(path: Path, name: str) -> bytes:
 
 
 def find_encoding(head: bytes, name: str) -> str:
-    # Tables are too untidy for a ranking by tidiness. Of the encodings that can decode one, the strictest is right.
-    found = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    match = min(found, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    # The matches come best first, but tables are untidy: bytes that happen to be valid Unicode are Unicode.
+    found = charset_normalizer.from_bytes(
+        head, cp_isolation=_UNICODE + _LEGACY, threshold=1e9, preemptive_behaviour=False
+    )
+    match = min(found, key=lambda match: match.encoding in _LEGACY, default=None)
     if match is None or str(match).count("\0") > max(2, len(head) // 100):
         raise THNetError(
             "{file} is not a table in a format or encoding that THNet reads. Save it as XLSX or as CSV in UTF-8.",

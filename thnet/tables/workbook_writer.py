@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -25,10 +26,11 @@ def write_workbook(
     path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]], *, numbers_in_text: bool
 ) -> None:
     """numbers_in_text: the cells come from a format with no types, so text such as -5 stands for a number."""
+    packed = io.BytesIO()  # On a full disk, xlsxwriter would leave a file open, to fail again when it is collected.
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".", ignore_cleanup_errors=True) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         try:
-            with xlsxwriter.Workbook(path, options) as book:
+            with xlsxwriter.Workbook(packed, options) as book:
                 sheet = _Sheet(book, numbers_in_text=numbers_in_text)
                 sheet.write_header(columns)
                 for number, cells in enumerate(rows, 1):
@@ -38,6 +40,7 @@ def write_workbook(
                         sheet.write(number, column, cell)
         except FileCreateError as error:
             raise error.args[0] from None  # The OSError that it wraps.
+    path.write_bytes(packed.getbuffer())
 
 
 class _Sheet:

@@ -6,13 +6,12 @@ import csv
 import gzip
 import json
 import re
-import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
 from thnet.messages import THNetError
-from thnet.paths import atomic
+from thnet.paths import atomic, content_of
 from thnet.tables.cells import Cell, as_text
 from thnet.tables.reader import Table, unique_names
 
@@ -63,12 +62,9 @@ def write_table(
                 _write_text(stream, suffix, columns, rows)
 
 
-def table_bytes(columns: Sequence[str], rows: Rows, *, suffix: str, like: Table | None = None) -> bytes:
+def table_bytes(columns: Sequence[str], rows: Rows, *, suffix: str) -> bytes:
     """A table as the content of a download."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"table{suffix}")
-        write_table(path, columns, rows, like=like)
-        return path.read_bytes()
+    return content_of(lambda path: write_table(path, columns, rows), f"table{suffix}")
 
 
 def extend_header(header: Sequence[str], added: Sequence[str]) -> list[str]:
