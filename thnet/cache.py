@@ -2,24 +2,50 @@
 
 from __future__ import annotations
 
+import os
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from thnet.paths import atomic, cache_folder
+
+KEEP_DAYS, MOST_FILES = 30, 24  # A model has two files, of about 20 MB together.
+_SUFFIX = ".thnet"  # The folder may be one that the user keeps other files in.
 
 
 def cached(name: str, build: Callable[[], bytes]) -> bytes:
     """What `build` returns, from the cache if it is there whole. `name` must change whenever the result would."""
-    path = cache_folder() / name
+    path = _path(name)
     with suppress(OSError), path.open("rb") as file:
         check, content = file.read(4), file.read()
         if check == _check(content):
+            with suppress(OSError):
+                os.utime(path)
             return content
     content = build()
     with suppress(OSError), atomic(path) as draft:  # A full or read-only disk only makes the next start slower.
         draft.write_bytes(_check(content) + content)
+    _prune()
     return content
+
+
+def remove(name: str) -> None:
+    _path(name).unlink(missing_ok=True)
+
+
+def _path(name: str) -> Path:
+    return cache_folder() / (name + _SUFFIX)
+
+
+def _prune() -> None:
+    """Remove what has lain unused for longest. Every model that was ever tried would otherwise leave its copy."""
+    with suppress(OSError):  # Another process may be pruning too.
+        used = sorted(((file.stat().st_mtime, file) for file in cache_folder().glob(f"*{_SUFFIX}")), reverse=True)
+        for place, (when, file) in enumerate(used):
+            if place >= MOST_FILES or time.time() - when > KEEP_DAYS * 86_400:
+                file.unlink()
 
 
 def _check(content: bytes) -> bytes:

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from thnet.knowledge.lexicon import Lexicon
 from thnet.knowledge.sources import NAMED_LEXICONS, load_lexicon
 from thnet.messages import THNetError
-from thnet.model.config import NetworkConfig
+from thnet.model.config import NetworkConfig, Task
 from thnet.model.inputs import Inputs
 from thnet.paths import atomic
 from thnet.text.segmenter import Segmenter
@@ -48,6 +48,17 @@ class Checkpoint:
             return cls(folder, config, stored["segmenter"], lexicon["name"], lexicon["checksum"], checksums)
         except (ValueError, KeyError, TypeError) as error:
             raise _damaged(folder, CONFIG) from error
+
+    @property
+    def name(self) -> str:
+        return self.folder.resolve().name
+
+    def task(self, name: str) -> Task:
+        tasks = {task.name: task for task in self.config.tasks}
+        if name not in tasks:
+            known = ", ".join(tasks)
+            raise THNetError("{model} has no task “{task}”. It has: {known}.", model=self.name, task=name, known=known)
+        return tasks[name]
 
     def read(self, name: str) -> bytes:
         """One of the files, checked against its checksum."""

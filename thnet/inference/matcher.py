@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -66,12 +66,12 @@ class Encoded(NamedTuple):
 
 
 class Matcher:
-    """Safe to share between threads. `with_task` and `with_words` give a new Matcher on the same weights."""
+    """Safe to share between threads. The `with_` methods give a new Matcher on the same weights."""
 
     def __init__(self, checkpoint: Checkpoint, inputs: Inputs, runtime: Runtime) -> None:
         self.checkpoint = checkpoint
         self.folder = checkpoint.folder
-        self.name = checkpoint.folder.resolve().name
+        self.name = checkpoint.name
         self.max_length = checkpoint.config.max_length
         self.tasks = {task.name: task for task in checkpoint.config.tasks}
         self.task: Task = checkpoint.config.tasks[0]
@@ -108,11 +108,18 @@ class Matcher:
         return self.inputs.lexicon
 
     def with_task(self, name: str) -> Matcher:
-        if name not in self.tasks:
-            known = ", ".join(self.tasks)
-            raise THNetError("{model} has no task “{task}”. It has: {known}.", model=self.name, task=name, known=known)
         other = copy.copy(self)
-        other.task = self.tasks[name]
+        other.task = self.checkpoint.task(name)
+        return other
+
+    def with_labels(self, labels: Sequence[str]) -> Matcher:
+        """This Matcher or, if only another of its tasks answers with these labels, one with that task."""
+        task = self.checkpoint.config.task_for(labels, preferred=self.task.name)
+        return self if task is None or task.name == self.task.name else self.with_task(task.name)
+
+    def with_threshold(self, threshold: float) -> Matcher:
+        other = copy.copy(self)
+        other.task = replace(self.task, threshold=threshold)
         return other
 
     def with_words(self, words: Words) -> Matcher:

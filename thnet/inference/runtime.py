@@ -15,10 +15,9 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from thnet import __version__
-from thnet.cache import cached
+from thnet.cache import cached, remove
 from thnet.inference.checkpoint import WEIGHTS, Checkpoint
 from thnet.messages import THNetError
-from thnet.paths import cache_folder
 
 Array = NDArray[Any]
 Item = TypeVar("Item")
@@ -112,7 +111,7 @@ def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> li
 def forget(checkpoint: Checkpoint) -> None:
     """Remove the copies of a checkpoint's weights from the cache."""
     for part in _PARTS:
-        (cache_folder() / _cache_name(checkpoint, part)).unlink(missing_ok=True)
+        remove(_cache_name(checkpoint, part))
 
 
 def _session(checkpoint: Checkpoint, part: str) -> onnxruntime.InferenceSession:
