@@ -17,7 +17,7 @@ explore.edit_pair()
 with guard():
     matcher = frame.matcher()
     found = matcher.explain(first, second)
-    current = explore.Judged(found, pair_view.model_line(matcher))
+    current = explore.Judged(found, pair_view.model_line(matcher.name, matcher.task.name))
     with toolbar:
         pinned = explore.pin_button(current)
         report_button(lambda: pair_view.pair_report(matcher, first, second, found), "thnet-pair.html", key="report")

@@ -11,17 +11,15 @@ import tempfile
 from itertools import cycle, islice
 from pathlib import Path
 
-import thnet
 from benchmarks.process import Usage, measure
+from thnet.paths import SAMPLE_PAIRS
 from thnet.tables.pairs import read_pairs
 from thnet.tables.reader import open_table
 from thnet.tables.writer import FORMATS, write_table
 
-SAMPLE = Path(thnet.__file__).parent / "samples" / "pairs.csv"
-
 
 def write_pairs(path: Path, count: int) -> None:
-    pairs = enumerate(islice(cycle(read_pairs(SAMPLE).pairs), count))
+    pairs = enumerate(islice(cycle(read_pairs(SAMPLE_PAIRS).pairs), count))
     rows = ([f"{index:08}", f"{pair.first}{index:07}", f"{pair.second}{index:07}"] for index, pair in pairs)
     write_table(path, ["id", "sentence1", "sentence2"], rows)
 

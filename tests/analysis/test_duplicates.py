@@ -79,3 +79,10 @@ def test_one_sentence_is_one_group(matcher):
 def test_a_threshold_is_a_probability(matcher):
     with pytest.raises(THNetError, match="from 0 to 1"):
         group_sentences(matcher, ["你好"], threshold=80)
+
+
+def test_a_members_probability_is_that_with_its_representative_first(tiny_paper, sample_examples):
+    matcher, texts = Matcher.load(tiny_paper), [example.first for example in sample_examples[:40]]
+    grouping = group_sentences(matcher, texts, threshold=0)
+    scores = matcher.score(zip((texts[k] for k in grouping.representatives[grouping.groups]), texts, strict=True))
+    assert grouping.probabilities.tolist() == pytest.approx([score.probability for score in scores], abs=1e-6)

@@ -59,14 +59,16 @@ def test_a_gb18030_upload_survives_a_reload_and_downloads_whole(visit, settle, s
     expect(page.get_by_text("Rows listed: 8 of 8.")).to_be_visible()
     settle(page)
     assert [row[0] for row in download(page, "download_listed_xlsx", tmp_path / "some.xlsx")[1:3]] == ["0007", "0057"]
-    page.get_by_test_id("stDataFrame").hover(position={"x": 140, "y": 50})  # The grid misses a click from nowhere.
-    settle(page)
-    page.get_by_test_id("stDataFrame").click(position={"x": 150, "y": 50}, delay=100)
-    expect(page.get_by_role("dialog").get_by_text("Shared sememes").first).to_be_visible()
-    expect(page.get_by_role("dialog")).to_contain_text("怎么取消第7个订单")
-    settle(page)
-    page.get_by_role("button", name="Close").click()
-    expect(page.get_by_role("dialog")).to_have_count(0)
+    for _ in range(2):  # The same row opens again.
+        page.get_by_test_id("stDataFrame").hover(position={"x": 30, "y": 45})  # The grid misses a click from nowhere.
+        settle(page)
+        page.get_by_test_id("stDataFrame").click(position={"x": 35, "y": 45}, delay=100)
+        expect(page.get_by_role("dialog").get_by_text("Shared sememes").first).to_be_visible()
+        expect(page.get_by_role("dialog")).to_contain_text("怎么取消第7个订单")
+        expect(page.get_by_role("dialog")).not_to_contain_text("The model has changed")
+        settle(page)
+        page.get_by_role("button", name="Close").click()
+        expect(page.get_by_role("dialog")).to_have_count(0)
 
     page.get_by_role("tab", name="Quality").click()
     settle(page)

@@ -23,7 +23,7 @@ LABELLED = set(
     info link_button markdown menu_button metric multiselect number_input pills popover radio segmented_control
     select_slider selectbox slider spinner status subheader success tabs text text_area text_input title toast toggle
     warning write set_up section plain show_error heading paragraph Report Column TextColumn NumberColumn
-    ProgressColumn upload_table""".split()  # noqa: SIM905
+    ProgressColumn upload_table switch""".split()  # noqa: SIM905
 )
 KEYWORDS = {"label", "help", "placeholder", "title", "alt", "caption", "xaxis_title", "yaxis_title"}
 SAME_IN_CHINESE = re.compile(r"THNet|(Open)?HowNet|CSV|TSV|XLSX|JSON|HTML|PNG|SVG|AUC|ROC|CoSENT")

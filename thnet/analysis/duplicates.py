@@ -111,16 +111,18 @@ class _Groups:
     def settle(self) -> tuple[np.ndarray, np.ndarray]:
         """Each sentence's representative, and their probability. Members that do not match theirs form a new group."""
         leaders, probabilities = np.arange(len(self._group)), np.ones(len(self._group))
+        # The paper's head depends on the order, and a member's probability is that with its representative first.
+        directed = _link if self._index.matcher.checkpoint.config.head == "rich" else lambda a, b: (a, b)
         unsettled = list(self.members.values())
         while unsettled:
             self._progress(0, None, Message("Choosing the representatives"))
             led = [(self._typical(members), members) for members in unsettled]
-            self._ask(_link(leader, place) for leader, members in led for place in members if place != leader)
+            self._ask(directed(leader, place) for leader, members in led for place in members if place != leader)
             unsettled = []
             for leader, members in led:
                 strays = []
                 for place in (place for place in members if place != leader):
-                    if self._same(link := _link(leader, place)):
+                    if self._same(link := directed(leader, place)):
                         leaders[place], probabilities[place] = leader, self._known[link]
                     else:
                         strays.append(place)

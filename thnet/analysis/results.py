@@ -57,8 +57,7 @@ def fitting_task(matcher: Matcher, table: Table, columns: PairColumns) -> Matche
     reader = LabelReader(table, columns)
     for row in table.sample:
         reader.read(row)
-    fitting = [name for name, task in matcher.tasks.items() if tuple(task.labels) == reader.labels]
-    return matcher.with_task(fitting[0]) if fitting and matcher.task.name not in fitting else matcher
+    return matcher.with_labels(reader.labels)
 
 
 def read_labels(table: Table, columns: PairColumns, matcher: Matcher) -> Labels:

@@ -9,6 +9,7 @@ import numpy as np
 from thnet.inference.matcher import Encoded, Matcher
 from thnet.inference.runtime import in_parallel
 from thnet.messages import Message, THNetError
+from thnet.model.inputs import EMPTY
 from thnet.tables.reader import chunks
 
 MAX_SENTENCES, MAX_CHARACTERS = 100_000, 5_000_000  # Every word's vector is held in memory.
@@ -48,7 +49,7 @@ class Index:
                     self.sentences.append(found)
                 self.places[position] = seen[found.text]
         if not seen:
-            reason = next(iter(self.notes.values()), Message("A sentence is empty."))
+            reason = next(iter(self.notes.values()), EMPTY)
             raise THNetError(
                 "The list has no sentence that the model can read. Check its column. {reason}", reason=reason
             )

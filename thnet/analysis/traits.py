@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from thnet.analysis.vocabulary import is_word
 from thnet.text.normaliser import normalise
 from thnet.text.numbers import find_numbers
 
@@ -52,7 +53,7 @@ def describe_pairs(matcher: Matcher, pairs: Sequence[tuple[str, str]]) -> np.nda
 def _read(matcher: Matcher, text: str) -> _Sentence:
     text = text[: 4 * matcher.max_length]  # Longer text is not scored, so its traits are never used.
     normal = normalise(text)
-    words = [word for word in matcher.words(text) if any(map(str.isalpha, word))]
+    words = list(filter(is_word, matcher.words(text)))
     known = sum(matcher.lexicon.look_up(word).origin not in ("composed", "missing") for word in words)
     # A lone 一 is mostly an article or part of a word: 一个, 一下, 一样.
     numbers = {value for start, end, value in find_numbers(normal) if normal[start:end] != "一"}

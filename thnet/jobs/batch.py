@@ -16,7 +16,6 @@ import numpy as np
 from thnet.analysis.results import collect_results, read_labels
 from thnet.analysis.scoring import row_chunks, score_rows, write_scored
 from thnet.analysis.verdicts import Rule, Scores
-from thnet.inference.catalogue import find_model
 from thnet.inference.matcher import Matcher
 from thnet.jobs.job import Job
 from thnet.jobs.progress import Progress
@@ -63,16 +62,9 @@ def submit_batch(path: Path, request: Request, *, owner: str = "") -> Job:
     return submit(score_upload, asdict(request), title=request.table["name"], files={INPUT: path}, owner=owner)
 
 
-def fingerprint(model: Path) -> str:
-    """Changes when a model is trained again under the same name."""
-    files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in model.iterdir())
-    return hashlib.sha256(repr(files).encode()).hexdigest()[:16]
-
-
 def score_upload(folder: Path, parameters: dict[str, Any], progress: Progress) -> dict[str, Any]:
     request = Request.of(parameters)
     progress(stage=Message("Loading the model…"))
-    versions = [fingerprint(find_model(model.name)) for model in request.models]
     matchers = [Matcher.load(model.name, task=model.task, words=request.words) for model in request.models]
     progress(stage=Message("Reading the file…"))
     table = request.open_input(folder)
@@ -86,7 +78,7 @@ def score_upload(folder: Path, parameters: dict[str, Any], progress: Progress) -
 
     def score(matcher: Matcher, rows: list[Row], columns: PairColumns) -> Scores:
         """Each chunk is kept, so that a job that is resumed goes on from where it stopped."""
-        key = repr((fingerprint(matcher.folder), matcher.task.name, rows[0].number, len(rows)))
+        key = repr((matcher.checkpoint.checksums, matcher.task.name, rows[0].number, len(rows)))
         part = parts / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.npz"
         with suppress(THNetError):
             scores = load_scores(part)
@@ -102,7 +94,7 @@ def score_upload(folder: Path, parameters: dict[str, Any], progress: Progress) -
     longest = _save_cells(folder / CELLS, table)
     save_results(folder / RESULTS, results)
     shutil.rmtree(parts)
-    return {"label_error": label_error, "longest_cell": longest, "fingerprints": versions}
+    return {"label_error": label_error, "longest_cell": longest}
 
 
 def _save_cells(path: Path, table: Table) -> int:

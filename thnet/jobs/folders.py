@@ -15,6 +15,8 @@ from typing import Any, Generic, TypeVar
 from thnet.messages import THNetError
 from thnet.tables.writer import FORMATS
 
+_HIDDEN = (".", "~$")  # Drafts, and Excel's locks
+
 Model = TypeVar("Model")
 Files = list[tuple[Path, Path]]  # Each input and its output.
 Work = Callable[[Callable[[], Model], Path, Path], str]
@@ -37,9 +39,7 @@ def plan_folder(folder: Path, output: Path) -> Files:
         if file.is_file()
         and file.name.lower().removesuffix(".gz").endswith((*FORMATS, ".json"))
         and not file.is_relative_to(output)
-        and not any(
-            part.startswith((".", "~$")) for part in file.relative_to(folder).parts
-        )  # Drafts and Excel's locks.
+        and not any(part.startswith(_HIDDEN) for part in file.relative_to(folder).parts)
     ]
     if not files:
         raise THNetError(

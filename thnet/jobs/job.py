@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
 import subprocess
@@ -26,6 +27,10 @@ DISK_FULL = Message("The disk is full. Free some space, then try again.")
 # Out of reach of the server's Ctrl+C. A new session would do that too, but Linux ignores priority between sessions.
 # Each system ignores the other's option.
 _DETACHED: dict[str, Any] = {"process_group": 0, "creationflags": getattr(subprocess, "CREATE_NO_WINDOW", 0)}
+
+
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ class Job:
         return read_record(self.spec_file, Spec) is not None
 
     @property
-    def title(self) -> str:
+    def title(self) -> str | Message:
         return self.spec.title if self.readable else ""
 
     def queued_at(self) -> float | None:

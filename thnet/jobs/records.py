@@ -21,7 +21,7 @@ class Spec:
 
     kind: str  # module:function
     parameters: dict[str, Any]
-    title: str
+    title: str | Message
     queue: str
     owner: str  # A digest, so that the folder does not give away the visitor's identity.
     created: float

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import hashlib
 import re
 import secrets
@@ -13,10 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from thnet.jobs.job import DISK_FULL, Job
+from thnet.jobs.job import DISK_FULL, Job, is_disk_full
 from thnet.jobs.progress import Progress
 from thnet.jobs.records import Spec, read_record, write_record
-from thnet.messages import THNetError
+from thnet.messages import Message, THNetError
 from thnet.paths import data_folder
 
 KEEP_DAYS = 30
@@ -34,7 +33,7 @@ def submit(
     kind: Kind,
     parameters: Mapping[str, Any],
     *,
-    title: str = "",
+    title: str | Message = "",
     files: Mapping[str, Path | bytes] | None = None,
     owner: str = "",
     queue: Literal["short", "long", "downloads"] = "short",
@@ -57,7 +56,7 @@ def submit(
         job.start()
     except OSError as error:
         shutil.rmtree(job.folder, ignore_errors=True)
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             raise THNetError(DISK_FULL) from None
         raise
     return job

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import pkgutil
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
-from thnet.jobs.job import DISK_FULL, Job
+from thnet.jobs.job import DISK_FULL, Job, is_disk_full
 from thnet.jobs.progress import Cancelled, Progress
 from thnet.jobs.records import Status, write_record
 from thnet.jobs.store import jobs_ahead
@@ -71,7 +70,7 @@ def _write_last(job: Job, status: Status) -> None:
 def _explain(error: Exception) -> Message:
     if isinstance(error, THNetError):
         return error.message
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if is_disk_full(error):
         return DISK_FULL
     if isinstance(error, MemoryError):
         return Message("Memory ran out. Close other programs, or try a smaller file.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, Literal
@@ -75,6 +76,11 @@ class NetworkConfig:
     @property
     def classes(self) -> int:
         return sum(len(task.labels) for task in self.tasks)
+
+    def task_for(self, labels: Sequence[str], *, preferred: str | None) -> Task | None:
+        """The preferred task if it answers with these labels, or else the first that does."""
+        fitting = (task for task in self.tasks if task.labels == tuple(labels))
+        return min(fitting, key=lambda task: task.name != preferred, default=None)
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> NetworkConfig:

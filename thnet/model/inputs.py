@@ -43,6 +43,19 @@ class Sentence(NamedTuple):
         return sum(map(len, self.tokens))
 
 
+def acceptable(text: str, limit: int) -> str | Message:
+    """The text's normal form, or why a model that takes `limit` characters cannot take it."""
+    if len(text) <= _RAW_ALLOWANCE * limit:
+        text = normalise(text)
+    if len(text) > limit:
+        return Message(
+            "A sentence has {length} characters; this model takes at most {limit}. Shorten or split it.",
+            length=len(text),
+            limit=limit,
+        )
+    return text or EMPTY
+
+
 class Inputs:
     """One network's way of reading: its segmenter, vocabulary and lexicon."""
 
@@ -71,19 +84,11 @@ class Inputs:
 
     def read(self, text: str) -> Sentence | Message:
         """The sentence, or why the model cannot take it."""
-        limit = self.config.max_length
-        if len(text) <= _RAW_ALLOWANCE * limit:
-            text = normalise(text)
-        if len(text) > limit:
-            return Message(
-                "A sentence has {length} characters; this model takes at most {limit}. Shorten or split it.",
-                length=len(text),
-                limit=limit,
-            )
-        if not text:
-            return EMPTY
-        words = tuple(self.segmenter.cut(text))
-        return Sentence(text, words, tuple(map(self._tokens, words)), word_numbers(text, words))
+        normal = acceptable(text, self.config.max_length)
+        if isinstance(normal, Message):
+            return normal
+        words = tuple(self.segmenter.cut(normal))
+        return Sentence(normal, words, tuple(map(self._tokens, words)), word_numbers(normal, words))
 
     def tokens(self, sentences: Sequence[Sentence]) -> tuple[NDArray[np.int64], NDArray[np.bool_], NDArray[np.bool_]]:
         """Token ids (batch, t), which of them are real (batch, t), and each word's tokens (batch, n, t)."""

@@ -98,12 +98,9 @@ def _from_checkpoint(design: Design, chosen: dict[str, Any]) -> tuple[Inputs, Ne
     if design.fresh_head:
         network.encoder = source.encoder.requires_grad_(False)
     else:
-        known = checkpoint.config.tasks
         for position, task in enumerate(config.tasks):
-            # The classifier of the same name, or else the first with the same classes, is the best start.
-            alike = sorted((k for k in known if k.labels == task.labels), key=lambda k: k.name != task.name)
-            if alike:
-                start = source.head.classifiers[known.index(alike[0])]
+            if alike := checkpoint.config.task_for(task.labels, preferred=task.name):
+                start = source.head.classifiers[checkpoint.config.tasks.index(alike)]
                 network.head.classifiers[position].load_state_dict(start.state_dict())
         source.head.classifiers = network.head.classifiers
         network.load_state_dict(source.state_dict())

@@ -98,6 +98,9 @@ def rate_factor(schedule: str, step: int, steps: int) -> float:
 class _Run:
     def __init__(self, model: nn.Module, train: Corpus, dev: Corpus, settings: Settings, device: torch.device) -> None:
         self.model, self.train, self.dev, self.settings, self.device = model, train, dev, settings, device
+        if device.type == "cpu":
+            for transformer in _pretrained(model):  # On short sentences, the fused kernel's backward pass is slower.
+                transformer.set_attn_implementation("eager")
         self.per_epoch = -(-len(train) // settings.batch_size)
         self.planned = self.per_epoch * settings.epochs
         self.record = Record()
@@ -228,10 +231,13 @@ def _read_state(file: Path | None) -> dict[str, Any] | None:
         return None
 
 
+def _pretrained(model: nn.Module) -> list[Any]:
+    return [module.transformer for module in model.modules() if getattr(module, "pretrained", False)]
+
+
 def _parameter_groups(model: nn.Module, settings: Settings) -> list[dict[str, Any]]:
     """The first group has the main learning rate."""
-    holders: list[Any] = [module for module in model.modules() if getattr(module, "pretrained", False)]
-    pretrained = {id(weight) for holder in holders for weight in holder.transformer.parameters()}
+    pretrained = {id(weight) for transformer in _pretrained(model) for weight in transformer.parameters()}
     groups: dict[tuple[float, float], list[nn.Parameter]] = {(settings.learning_rate, settings.weight_decay): []}
     for name, weight in model.named_parameters():
         rate = settings.pretrained_learning_rate if id(weight) in pretrained else settings.learning_rate

@@ -46,8 +46,12 @@ def predict_probabilities(logits: NDArray[np.float32], corpus: Corpus, task: Tas
     return calibrated(logits[:, corpus.inputs.config.columns[task.name]], task, identical=identical)
 
 
+def f1(truth: NDArray[np.intp], verdicts: NDArray[np.intp], task: Task) -> float:
+    """That of "same", or the mean over three classes."""
+    return float(f1_score(truth, verdicts, average="binary" if task.two_way else "macro", zero_division=0))
+
+
 def measure(logits: NDArray[np.float32], corpus: Corpus, tasks: Sequence[Task]) -> Figures:
-    """F1 is that of "same", or the mean over three classes."""
     labels = np.array([example.label for example in corpus.examples])
     sources = np.array([example.source or example.task for example in corpus.examples])
     figures = {}
@@ -59,7 +63,7 @@ def measure(logits: NDArray[np.float32], corpus: Corpus, tasks: Sequence[Task]) 
             truth, verdicts = labels[rows], decide(probabilities[rows], task)
             figures[source] = {
                 "accuracy": float(accuracy_score(truth, verdicts)),
-                "f1": float(f1_score(truth, verdicts, average="binary" if task.two_way else "macro", zero_division=0)),
+                "f1": f1(truth, verdicts, task),
                 "loss": float(log_loss(truth, probabilities[rows], labels=range(len(task.labels)))),
                 "pairs": int(rows.sum()),
             }

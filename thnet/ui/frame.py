@@ -16,6 +16,7 @@ from thnet.ui import language, visitor
 from thnet.ui.display import ASSETS, guard, plain, show_error
 from thnet.ui.language import t
 from thnet.ui.models import DEFAULT_MODEL, shared_matcher
+from thnet.ui.widgets import kept
 
 
 def set_up(title: str, purpose: str) -> None:
@@ -44,13 +45,8 @@ def own_words() -> dict[str, list[list[str]]]:
 def matcher() -> Matcher:
     """The visitor's model with their task and their own words."""
     chosen, words = _with_task(shared_matcher(_model())), own_words()
-    if not words:
-        return chosen
     # Kept for the session, since a matcher remembers the sentences that it has read.
-    source = (shared_matcher(_model()), chosen.task.name, words)
-    if st.session_state.get("taught_from") != source:
-        st.session_state.update(taught=chosen.with_words(words), taught_from=source)
-    return st.session_state["taught"]
+    return kept("taught", (shared_matcher(_model()), chosen.task.name, words), lambda: chosen.with_words(words))
 
 
 def task_title(name: str) -> str:

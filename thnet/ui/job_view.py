@@ -80,7 +80,7 @@ def show_recent_jobs(*kinds: store.Kind) -> None:
     with st.container(gap="xxsmall", height="content" if len(jobs) < 9 else 320):
         for job in jobs:
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(job.spec.created))
-            label = plain(f"{when} · {job.title} · {state_title(job.status().state)}")
+            label = f"{when} · {plain(job.title)} · {state_title(job.status().state)}"
             st.button(
                 label, key=f"job_{job.id}", type="tertiary", icon=":material/history:", on_click=open_job, args=(job,)
             )

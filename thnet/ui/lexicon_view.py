@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
-import thnet
-from thnet.analysis.vocabulary import Coverage, find_gaps
+from thnet.analysis.vocabulary import find_gaps
 from thnet.inference.matcher import Matcher
 from thnet.knowledge.lexicon import Lexicon
 from thnet.knowledge.matrix import nearest_words
 from thnet.knowledge.sources import download_openhownet, load_lexicon, openhownet_ready
 from thnet.messages import THNetError
+from thnet.paths import SAMPLE_PAIRS
 from thnet.tables.columns import find_pair_columns, find_text_column
 from thnet.tables.reader import Table
 from thnet.tables.writer import table_bytes
@@ -24,8 +23,8 @@ from thnet.ui import cards, own_words
 from thnet.ui.display import guard, plain
 from thnet.ui.language import t
 from thnet.ui.uploads import Upload, upload_table
+from thnet.ui.widgets import kept
 
-SAMPLE = Path(thnet.__file__).parent / "samples" / "pairs.csv"
 NEAREST = 12
 MOST_ROWS = 200_000
 
@@ -53,12 +52,7 @@ def look_up(lexicon: Lexicon, *, key: str) -> None:
     with right, st.spinner(t("Finding the nearest words…")):
         nearest = nearest_words(lexicon, word, NEAREST)
     rows = [
-        (
-            other,
-            overlap,
-            " ".join(sorted(entry.sememes & lexicon.look_up(other).sememes)),
-        )
-        for other, overlap in nearest
+        (other, overlap, " ".join(sorted(entry.sememes & lexicon.look_up(other).sememes))) for other, overlap in nearest
     ]
     help_text = t("How far the two closest senses agree, from 0 to 1. Rare sememes count for more.")
     overlap_column = st.column_config.ProgressColumn(
@@ -77,7 +71,7 @@ def pick_texts() -> tuple[Upload, list[int]] | None:
     left, right = st.columns(2, gap="medium")
     with left:
         upload = upload_table(
-            t("Your sentences (a sample until you upload)"), key="gaps", sample=SAMPLE, max_rows=MOST_ROWS
+            t("Your sentences (a sample until you upload)"), key="gaps", sample=SAMPLE_PAIRS, max_rows=MOST_ROWS
         )
     if upload is None:
         return None
@@ -93,9 +87,7 @@ def show_gaps(matcher: Matcher, upload: Upload, columns: list[int]) -> None:
     """The file's words that have no entry, most frequent first, with a form for the one that is picked."""
     # Teaching a word does not count the file again, so the list stays in place while the visitor works down it.
     source = (upload.key, columns, matcher.name)
-    if st.session_state.get("gaps_source") != source:
-        st.session_state.update(gaps_found=find_gaps(matcher, _texts(upload, columns)), gaps_source=source)
-    coverage: Coverage = st.session_state["gaps_found"]
+    coverage = kept("gaps_found", source, lambda: find_gaps(matcher, _texts(upload, columns)))
     if coverage.too_long:
         note = t(
             "Left out for having over {limit} characters: {count:,} sentences.",

@@ -19,6 +19,7 @@ from thnet.ui import cards, frame, visitor
 from thnet.ui.display import guard, plain
 from thnet.ui.language import t
 from thnet.ui.uploads import EXTENSIONS
+from thnet.ui.widgets import switch
 
 Senses = Sequence[Sequence[str]]
 
@@ -54,9 +55,7 @@ def teach_form(matcher: Matcher, word: str | None = None, *, key: str) -> None:
         example = t("For example {word}", word="闪电借")
         word = st.text_input(t("New word"), key=f"{key}_word", placeholder=example)
     ways = {"like": t("Like a known word"), "sememes": t("Choose sememes")}
-    way = st.segmented_control(
-        t("Meaning"), ways, default="like", required=True, format_func=ways.__getitem__, key=f"{key}_way"
-    )
+    way = switch(t("Meaning"), ways, key=f"{key}_way")
     senses = _borrowed_senses(matcher.lexicon, key) if way == "like" else _chosen_sense(matcher.lexicon, key)
     normal = normalise(word)
     if normal in matcher.lexicon:

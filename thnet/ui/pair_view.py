@@ -17,8 +17,10 @@ from thnet.ui.frame import label_title, task_title
 from thnet.ui.language import t
 from thnet.ui.pictures import Spec, chart_downloads
 from thnet.ui.report import Report
+from thnet.ui.widgets import switch
 
 REPORTED_LINKS = 5
+_ROUNDING = 0.005  # On a GPU, a pair can differ a little between a batch and alone.
 SEMEMES = Message("Shared sememes")
 SEMEMES_HELP = Message(
     "A sememe is HowNet's smallest unit of meaning. A cell counts those that two words share; "
@@ -32,10 +34,12 @@ INFLUENCE = Message("Words that the verdict rests on")
 INFLUENCE_HELP = Message("Each word is left out in turn. Its bar is how much higher the probability is with it.")
 
 
-def show_explanation(matcher: Matcher, first: str, second: str, *, key: str) -> None:
-    """The whole view of a pair, or the reason why it cannot be judged."""
+def show_explanation(matcher: Matcher, first: str, second: str, *, listed: float, key: str) -> None:
+    """The whole view of a table's pair, or why it cannot be judged. listed: its probability in that table."""
     with guard():
         found = matcher.explain(first, second)
+        if abs(found.probability - listed) > _ROUNDING:
+            st.warning(t("The model has changed since this job ran. This is what it says now."))
         st.html(cards.summary(found))
         show_evidence(matcher, first, second, found, key=key)
 
@@ -59,7 +63,7 @@ def show_chart(chart: Spec, description: str, *, key: str) -> None:
 def pair_report(matcher: Matcher, first: str, second: str, found: Explanation) -> Report:
     report = Report(t("Do these sentences mean the same?"))
     report.paragraph(t("A: {text}", text=first)).paragraph(t("B: {text}", text=second)).block(cards.summary(found))
-    report.paragraph(f"{model_line(matcher)} {t(matcher.task.meaning)}")
+    report.paragraph(f"{model_line(matcher.name, matcher.task.name)} {t(matcher.task.meaning)}")
     report.heading(SEMEMES).paragraph(SEMEMES_HELP).chart(pair_charts.sememe_grid(found, width=pair_charts.PAGE_WIDTH))
     for link in [link for link in telling_links(found) if not link.identical][:REPORTED_LINKS]:
         report.block(cards.link_card(found, link, matcher.lexicon))
@@ -70,8 +74,8 @@ def pair_report(matcher: Matcher, first: str, second: str, found: Explanation) -
     return report
 
 
-def model_line(matcher: Matcher) -> str:
-    return t("Model: {model}. Task: {task}.", model=matcher.name, task=task_title(matcher.task.name))
+def model_line(model: str, task: str) -> str:
+    return t("Model: {model}. Task: {task}.", model=model, task=task_title(task))
 
 
 @st.fragment
@@ -110,24 +114,9 @@ def _attention(matcher: Matcher, first: str, second: str, found: Explanation, ke
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         measures = {True: t("Attention"), False: t("Raw scores")}
         help_text = t("Raw scores are e = P·Hᵀ + γ·M. Attention turns each row of them into shares of 100%.")
-        attention = st.segmented_control(
-            t("Show"),
-            measures,
-            default=True,
-            required=True,
-            format_func=measures.__getitem__,
-            key=f"{key}_measure",
-            help=help_text,
-        )
+        attention = switch(t("Show"), measures, key=f"{key}_measure", help=help_text)
         directions = {False: "A → B", True: "B → A"}
-        reverse = st.segmented_control(
-            t("Direction"),
-            directions,
-            default=False,
-            required=True,
-            format_func=directions.__getitem__,
-            key=f"{key}_direction",
-        )
+        reverse = switch(t("Direction"), directions, key=f"{key}_direction")
         gamma = _pick_gamma(trained, key=f"{key}_gamma_{trained}")
         tried = found if gamma == trained else matcher.explain(first, second, gamma=gamma)
         st.text(
@@ -139,7 +128,7 @@ def _attention(matcher: Matcher, first: str, second: str, found: Explanation, ke
                 probability=cards.percent(tried.probability),
             )
         )
-    chart = pair_charts.heatmaps(pair_charts.Alignment.of(tried, attention=bool(attention), reverse=bool(reverse)))
+    chart = pair_charts.heatmaps(pair_charts.Alignment.of(tried, attention=attention, reverse=reverse))
     show_chart(chart, t(ATTENTION), key=f"{key}_attention")
     chart_downloads(chart, "attention", key=f"{key}_attention")
 

@@ -50,7 +50,7 @@ class _Held:
 
 def upload_table(label: str, *, key: str, sample: Path | None = None, max_rows: int = limits.MAX_ROWS) -> Upload | None:
     """An uploader. `sample` is the file to use while nothing is uploaded. None until there is a readable table."""
-    formats = t("CSV, TSV, TXT, XLSX, JSON Lines or Parquet, with up to {rows:,} rows.", rows=max_rows)
+    formats = t("CSV, TSV, TXT, XLSX, JSON or Parquet, with up to {rows:,} rows.", rows=max_rows)
     file = st.file_uploader(label, EXTENSIONS, key=key, help=formats)
     with guard():
         held = _hold(file, sample, key)

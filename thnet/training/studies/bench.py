@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from sklearn.metrics import f1_score
 from torch import nn
 
 from thnet.inference.matcher import Matcher
@@ -34,7 +33,7 @@ from thnet.training.loop import Watch, fit
 from thnet.training.settings import Design
 from thnet.training.studies.runs import Model, Outcome, Recipe, pack_bits
 from thnet.training.trainer import Data
-from thnet.training.validation import predict_logits, predict_probabilities
+from thnet.training.validation import f1, predict_logits, predict_probabilities
 
 _FLOORS: dict[str, type[Majority | TfidfRegression]] = {"majority": Majority, "tfidf": TfidfRegression}
 _READING: dict[str, dict[str, Any]] = {
@@ -107,10 +106,9 @@ class Bench:
 
     def _outcome(self, verdicts: NDArray[np.intp], **facts: Any) -> Outcome:
         truth = np.array([example.label for example in self.data.test])
-        average = "binary" if self.data.tasks[0].two_way else "macro"
         return Outcome(
             accuracy=float(np.mean(truth == verdicts)),
-            f1=float(f1_score(truth, verdicts, average=average, zero_division=0)),
+            f1=f1(truth, verdicts, self.data.tasks[0]),
             test_pairs=len(truth),
             bits=pack_bits(truth == verdicts),
             **facts,

@@ -15,8 +15,8 @@ import numpy as np
 from thnet.analysis.vocabulary import find_gaps
 from thnet.messages import Message, THNetError
 from thnet.model.config import NetworkConfig, Task
+from thnet.model.inputs import acceptable
 from thnet.tables.pairs import read_pairs
-from thnet.text.normaliser import normalise
 from thnet.training.examples import Example, examples_of, pair_key, split_off, without
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def read_labelled(sources: Mapping[str, Source], *, limit: int = NetworkConfig.m
 def usable(examples: Sequence[Example], limit: int = NetworkConfig.max_length) -> list[Example]:
     """The pairs that every model can take, so that all are trained and tested on the same ones."""
     texts = {text for example in examples for text in example[:2]}
-    fit = {text for text in texts if len(text) <= 20 * limit and 0 < len(normalise(text)) <= limit}
+    fit = {text for text in texts if isinstance(acceptable(text, limit), str)}
     return [example for example in examples if example.first in fit and example.second in fit]
 
 

@@ -49,16 +49,9 @@ def settle(request: Request, labelled: Labelled) -> Request:
         )
     if request.study == "loss" and labelled.labels != TWO_WAY:
         raise THNetError("CoSENT needs two classes; these pairs have three. Choose another study.")
-    config = Checkpoint.open(find_model(request.model)).config
-    fitting = [task.name for task in config.tasks if task.labels == labelled.labels]
-    if request.task and request.task not in (known := [task.name for task in config.tasks]):
-        raise THNetError(
-            "{model} has no task “{task}”. It has: {known}.",
-            model=request.model,
-            task=request.task,
-            known=", ".join(known),
-        )
-    extras = ["cross-encoder"] if config.pretrained else []
+    checkpoint = Checkpoint.open(find_model(request.model))
+    task = checkpoint.config.task_for(labelled.labels, preferred=request.task and checkpoint.task(request.task).name)
+    extras = ["cross-encoder"] if checkpoint.config.pretrained else []
     if request.study == "segmenter":
         extras += available_segmenters()
     elif request.study == "lexicon" and openhownet_ready():
@@ -67,7 +60,7 @@ def settle(request: Request, labelled: Labelled) -> Request:
     return replace(
         request,
         start="scratch" if request.study == "layers" else request.start or ("frozen" if few else "scratch"),
-        task=request.task if request.task in fitting else next(iter(fitting), None),
+        task=task.name if task else None,
         seeds=seeds,
         extras=extras,
     )

@@ -10,7 +10,7 @@ import streamlit as st
 
 from thnet.jobs.training import WORD_TABLE, run_ablation
 from thnet.knowledge.sources import openhownet_ready
-from thnet.messages import THNetError
+from thnet.messages import Message, THNetError
 from thnet.training.studies.catalogue import STUDIES
 from thnet.training.studies.planning import estimate_seconds, plan, settle
 from thnet.training.studies.request import BUDGETS, MAX_SEEDS, Request
@@ -20,6 +20,7 @@ from thnet.ui.job_view import start_job
 from thnet.ui.language import t
 from thnet.ui.train.data import Checked, choose_pairs, duration
 from thnet.ui.uploads import upload_table
+from thnet.ui.widgets import switch
 
 
 def show_form() -> None:
@@ -44,7 +45,7 @@ def _show_start(checked: Checked) -> None:
     st.caption(plain(request.method))
     if pressed:
         parameters = {"request": asdict(request), "reading": checked.reading}
-        title = f"{t(study.title)} · {checked.labelled.name}"
+        title = Message("{study} · {file}", study=study.title, file=checked.labelled.name)
         start_job(run_ablation, parameters, title=title, files=checked.files | files, queue="long")
 
 
@@ -52,16 +53,13 @@ def _choose_request() -> tuple[Request, dict[str, Path]]:
     matcher = frame.matcher()
     study = _choose(t("What to compare"), {name: t(s.title) for name, s in STUDIES.items()}, "study", width=220)
     budgets = {name: t(budget.title) for name, budget in BUDGETS.items()}
-    budget = st.segmented_control(
+    budget = switch(
         t("Budget"),
         budgets,
-        default="quick",
-        required=True,
-        format_func=budgets.__getitem__,
         key="ablate_budget",
         help=t("Quick trains on at most {count:,} pairs. Full uses all, for longer.", count=BUDGETS["quick"].most[0]),
     )
-    request = Request(study, budget or "quick", model=matcher.name, task=matcher.task.name, words=frame.own_words())
+    request = Request(study, budget, model=matcher.name, task=matcher.task.name, words=frame.own_words())
     with st.popover(t("More options"), icon=":material/tune:", key="ablate_more"):
         return _choose_more(request)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ import streamlit as st
 
 from thnet.jobs.batch import export, submit_export
 from thnet.jobs.job import Job
+from thnet.paths import content_of
 from thnet.tables.workbook_writer import MAX_CELL
 from thnet.ui.batch.view import View
 from thnet.ui.display import guard, show_error
@@ -33,7 +33,8 @@ def show_downloads(view: View, positions: np.ndarray | None, *, key: str) -> Non
         if suffix == ".xlsx" and view.status.result["longest_cell"] > MAX_CELL:
             st.button(label, disabled=True, help=t("A cell is too long for Excel's format. Download CSV."), **look)
         elif view.cells.num_rows * view.cells.num_columns <= INSTANT_CELLS:
-            st.download_button(label, partial(_content, view, wanted, suffix), name, on_click="ignore", **look)
+            write = partial(export, view.job, rules=view.rules, wanted=wanted)
+            st.download_button(label, partial(content_of, write, f"rows{suffix}"), name, on_click="ignore", **look)
         elif st.button(label, **look) or st.session_state.pop(f"{look['key']}_ready", False):
             digest = hashlib.sha256(repr(view.rules).encode() + wanted.tobytes()).hexdigest()[:16]
             path = view.job.folder / f"download_{digest}{suffix}"
@@ -42,13 +43,6 @@ def show_downloads(view: View, positions: np.ndarray | None, *, key: str) -> Non
             else:
                 writing = submit_export(view.job, path, view.rules, wanted)
                 st.dialog(t("Download"), on_dismiss=writing.cancel)(_await_file)(writing, f"{look['key']}_ready")
-
-
-def _content(view: View, wanted: np.ndarray, suffix: str) -> bytes:
-    with tempfile.TemporaryDirectory(dir=view.job.folder) as folder:
-        path = Path(folder, f"download{suffix}")
-        export(view.job, path, view.rules, wanted)
-        return path.read_bytes()
 
 
 def _offer(path: Path, name: str) -> None:

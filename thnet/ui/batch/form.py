@@ -8,12 +8,12 @@ from pathlib import Path
 
 import streamlit as st
 
-import thnet
 from thnet.analysis.results import fitting_task
 from thnet.inference.catalogue import list_models
 from thnet.inference.matcher import Matcher
 from thnet.jobs.batch import Model, Request, submit_batch
 from thnet.messages import THNetError
+from thnet.paths import SAMPLE_PAIRS
 from thnet.tables.columns import PairColumns
 from thnet.tables.writer import table_bytes
 from thnet.ui import frame, visitor
@@ -23,7 +23,6 @@ from thnet.ui.language import t
 from thnet.ui.models import shared_matcher
 from thnet.ui.uploads import Upload, choose_pair_columns, upload_table
 
-SAMPLE = Path(thnet.__file__).parent / "samples" / "pairs.csv"
 TEMPLATE = (
     ["sentence1", "sentence2", "label"],
     [["怎么修改登录密码", "登录密码在哪里改", 1], ["怎么开通会员", "怎么取消会员", 0]],
@@ -31,13 +30,13 @@ TEMPLATE = (
 
 
 def show_form() -> None:
-    upload = upload_table(t("A table with two columns of sentences"), key="batch_file", sample=SAMPLE)
+    upload = upload_table(t("A table with two columns of sentences"), key="batch_file", sample=SAMPLE_PAIRS)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if upload and upload.table.path == SAMPLE:
+        if upload and upload.table.path == SAMPLE_PAIRS:
             st.caption(
                 t("Until you upload a file, the sample is used. Its labels are model-labelled."), width="content"
             )
-        _download(t("Sample file"), SAMPLE.read_bytes, "pairs.csv")
+        _download(t("Sample file"), SAMPLE_PAIRS.read_bytes, "pairs.csv")
         _download(t("Template"), partial(table_bytes, *TEMPLATE, suffix=".xlsx"), "template.xlsx")
     columns = choose_pair_columns(upload) if upload else None
     if upload and columns:

@@ -26,6 +26,7 @@ from thnet.ui.display import guard, plain, show_error
 from thnet.ui.frame import label_title
 from thnet.ui.language import t
 from thnet.ui.report import report_button
+from thnet.ui.widgets import switch
 
 
 def show_results(job: Job, status: Status) -> None:
@@ -63,14 +64,8 @@ def _choose_threshold(rule: Rule, key: str, *, labelled: bool) -> float | Goal |
     ways = {"own": t("The model's"), "hand": t("By hand")}
     if labelled:
         ways |= {"f1": t("Best F1"), "precision": t("Reach a precision")}
-    way = st.segmented_control(
-        t("Threshold"),
-        ways,
-        default="own",
-        required=True,
-        format_func=ways.__getitem__,
-        key=f"way_{key}",
-        help=t("The least probability at which a pair is called the same."),
+    way = switch(
+        t("Threshold"), ways, key=f"way_{key}", help=t("The least probability at which a pair is called the same.")
     )
     if way == "hand":
         return st.slider(t("Least probability"), 0.0, 1.0, round(rule.threshold, 2), 0.01, key=f"hand_{key}", width=200)

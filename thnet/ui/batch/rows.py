@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,6 @@ import pandas as pd
 import streamlit as st
 
 from thnet.analysis.verdicts import UNSCORED, Rule
-from thnet.inference.catalogue import find_model
-from thnet.jobs.batch import fingerprint
 from thnet.ui.batch.downloads import show_downloads
 from thnet.ui.batch.tables import run_title
 from thnet.ui.batch.view import View
@@ -20,8 +17,7 @@ from thnet.ui.frame import label_title
 from thnet.ui.language import t
 from thnet.ui.models import shared_matcher
 from thnet.ui.pair_view import show_explanation
-
-SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_CHARACTERS = 2_000, 20, 300
+from thnet.ui.widgets import SHOWN_CHARACTERS, SHOWN_COLUMNS, SHOWN_ROWS
 
 
 def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> None:
@@ -30,20 +26,10 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
         st.caption(t("No row fits."))
         return
     shown = positions[:SHOWN_ROWS]
-    columns = _columns(view, shown, runs)
-    table_key = f"rows_{key}_{zlib.crc32(shown.tobytes())}"  # A selection belongs to one list.
-
-    def pick() -> None:
-        cells = st.session_state[table_key]["selection"]["cells"]
-        # A selection that the grid sends again is no new click, and must not reopen a dialog that was closed.
-        repeated = st.session_state.get("batch_picked") == (table_key, cells)
-        st.session_state["batch_picked"] = (table_key, cells)
-        if cells and not repeated:
-            st.session_state["batch_pick"] = int(shown[cells[0][0]])
-
+    why = st.column_config.ButtonColumn("", width=70, pinned=True, key=f"why_{key}")
+    columns = [(why, [t("Explain")] * len(shown)), *_columns(view, shown, runs)]
     with st.container(horizontal=True, vertical_alignment="center"):
-        counted = t("Rows listed: {shown:,} of {rows:,}.", shown=len(shown), rows=len(positions))
-        st.caption(f"{counted} {t('Click a row to see why.')}", width="content")
+        st.caption(t("Rows listed: {shown:,} of {rows:,}.", shown=len(shown), rows=len(positions)), width="content")
         if len(positions) < view.cells.num_rows:
             show_downloads(view, positions, key=key)
     st.dataframe(
@@ -53,11 +39,9 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
         height=min(len(shown), 11) * 30 + 38,
         row_height=30,
         placeholder="",
-        key=table_key,
-        on_select=pick,
-        selection_mode="single-cell",
     )
-    if (position := st.session_state.pop("batch_pick", None)) is not None:
+    if click := st.session_state.get(f"why_{key}"):
+        position = int(shown[click["row"]])
         st.dialog(t("Row {row}", row=int(view.results.numbers[position])), width="large")(_explain)(
             view, position, runs
         )
@@ -109,8 +93,7 @@ def _explain(view: View, position: int, runs: int) -> None:
     if note := run.scores.notes.get(position):
         st.text(t(note))
         return
-    if fingerprint(find_model(model.name)) != view.status.result["fingerprints"][index]:
-        st.warning(t("The model has changed since this job ran. This is what it says now."))
+    rule = view.rules[index]
     matcher = shared_matcher(model.name).with_task(model.task).with_words(view.request.words)
-    matcher.task = view.rules[index].task  # A copy, which takes the visitor's threshold.
-    show_explanation(matcher, first, second, key="batch_pair")
+    listed = run.scores.probabilities[position, rule.positive]
+    show_explanation(matcher.with_threshold(rule.threshold), first, second, listed=listed, key="batch_pair")

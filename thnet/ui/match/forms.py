@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import streamlit as st
 
-import thnet
 from thnet.analysis.lists import SentenceList
 from thnet.analysis.retrieval import DEFAULT_TOP, Faq
 from thnet.analysis.shortlist import MAX_SENTENCES, check_task
 from thnet.inference.matcher import Matcher
 from thnet.jobs.matching import describe, group_upload, match_upload
 from thnet.messages import Message, THNetError
+from thnet.paths import SAMPLES
 from thnet.ui import frame
 from thnet.ui.display import guard, plain
 from thnet.ui.job_view import show_recent_jobs, start_job
 from thnet.ui.language import t
-from thnet.ui.match import widgets
+from thnet.ui.match import parts
 from thnet.ui.match.matches import show_hits
 from thnet.ui.uploads import choose_text_column, upload_table
+from thnet.ui.widgets import kept, switch
 
-SAMPLES = Path(thnet.__file__).parent / "samples"
 EXAMPLE = "退的钱几天能到账"
 PAGE_TOP = 10  # So that the hits of the longest file still fit an Excel sheet.
 LIVE_ENTRIES = 20_000  # A typed question is answered in the server, whose memory all visitors share.
@@ -58,11 +56,9 @@ def _match_form(matcher: Matcher) -> None:
         ways = {False: t("One question"), True: t("A file of questions")}
         name = t("the sample FAQ") if faq.table.path.parent == SAMPLES else faq.table.name
         label = plain(t("Match against {file}", file=name))
-        many = st.segmented_control(
-            label, ways, default=False, required=True, format_func=ways.__getitem__, key="match_many"
-        )
+        many = switch(label, ways, key="match_many")
         top = st.number_input(t("Entries for each question"), 1, PAGE_TOP, DEFAULT_TOP, key="match_top", width=190)
-        threshold = widgets.threshold_slider(matcher.task.threshold, key="match_threshold")
+        threshold = parts.threshold_slider(matcher.task.threshold, key="match_threshold")
     if not many:
         _ask(matcher, faq, source, top, threshold)
         return
@@ -77,8 +73,8 @@ def _match_form(matcher: Matcher) -> None:
 def _ask(matcher: Matcher, entries: SentenceList, source: object, top: int, threshold: float) -> None:
     with st.empty():  # The same slot in every run, or what follows would jump and be drawn twice.
         source = (source, matcher.inputs, matcher.task)
-        entries, faq = widgets.kept("match_index", source, lambda: _index(matcher, entries))
-        widgets.warn_unread(entries, faq.notes)
+        entries, faq = kept("match_index", source, lambda: _index(matcher, entries))
+        parts.warn_unread(entries, faq.notes)
     question = st.text_input(t("Question"), EXAMPLE, key="match_question")
     if not question.strip():
         st.info(t("Type a question and press Enter."))
@@ -108,7 +104,7 @@ def _index(matcher: Matcher, entries: SentenceList) -> tuple[SentenceList, Faq]:
 def _group_form(matcher: Matcher) -> None:
     chosen = _choose_sentences()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        threshold = widgets.threshold_slider(matcher.task.threshold, key="group_threshold")
+        threshold = parts.threshold_slider(matcher.task.threshold, key="group_threshold")
         if chosen and st.button(t("Group the sentences"), type="primary", key="group_start"):
             lists = {"sentences": chosen[0]}
             st.session_state["match_tab"] = 1

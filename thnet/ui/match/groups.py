@@ -10,11 +10,12 @@ from thnet.jobs.job import Job
 from thnet.jobs.matching import Grouped, load_grouped
 from thnet.ui.display import section
 from thnet.ui.language import t
-from thnet.ui.match import widgets
+from thnet.ui.match import parts
+from thnet.ui.widgets import kept
 
 
 def show_groups(job: Job) -> None:
-    found = widgets.kept("match_results", job.id, lambda: load_grouped(job.folder, job.parameters))
+    found = kept("match_results", job.id, lambda: load_grouped(job.folder, job.parameters))
     sentences, grouping, sizes = found.sentences, found.grouping, found.grouping.sizes
     with st.container(horizontal=True, vertical_alignment="center"):
         summary = t(
@@ -25,12 +26,12 @@ def show_groups(job: Job) -> None:
             threshold=job.parameters["threshold"],
         )
         st.markdown(f"**{summary}**")
-        widgets.show_job_model(job)
-    widgets.warn_unread(sentences, grouping.notes)
+        parts.show_job_model(job)
+    parts.warn_unread(sentences, grouping.notes)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        wanted = widgets.search_box(sentences, key=f"{job.id}_search")
-        widgets.download_menu(t("Every row"), "groups", lambda path: write_groups(path, sentences, grouping))
-        widgets.download_menu(
+        wanted = parts.search_box(sentences, key=f"{job.id}_search")
+        parts.download_menu(t("Every row"), "groups", lambda path: write_groups(path, sentences, grouping))
+        parts.download_menu(
             t("One row for each group"), "unique", lambda path: write_groups(path, sentences, grouping, unique=True)
         )
     groups = np.unique(grouping.groups[wanted])
@@ -40,30 +41,31 @@ def show_groups(job: Job) -> None:
     left, right = st.columns(2)
     with left:
         section(t("Groups"), t("Largest first. Select one to see its members."))
-        groups = widgets.limit_rows(groups)
-        columns: list[widgets.Column] = [
+        groups = parts.limit_rows(groups)
+        columns: list[parts.Column] = [
             (t("Group"), (groups + 1).tolist()),
-            (t("Representative"), widgets.texts(sentences, grouping.representatives[groups])),
+            (t("Representative"), parts.texts(sentences, grouping.representatives[groups])),
             (t("Sentences"), sizes[groups].tolist()),
         ]
-        group = int(groups[widgets.pick_row(columns, key="match_group", visible=9)])
+        group = int(groups[parts.pick_row(columns, key="match_group", visible=9)])
     with right:
         section(t("Members"), t("Each is judged the same as the representative."))
         member = _pick_member(found, group)
     representative = grouping.representatives[group]
     if member != representative:
         first, second = sentences.text(representative), sentences.text(member)
-        widgets.explain(lambda: widgets.job_matcher(job), first, second, job.parameters["threshold"])
+        listed, threshold = grouping.probabilities[member], job.parameters["threshold"]
+        parts.explain(lambda: parts.job_matcher(job), first, second, listed=listed, threshold=threshold)
 
 
 def _pick_member(found: Grouped, group: int) -> int:
-    members = widgets.limit_rows(found.grouping.members(group))
-    columns: list[widgets.Column] = [
+    members = parts.limit_rows(found.grouping.members(group))
+    columns: list[parts.Column] = [
         (t("Row"), [found.sentences.rows[member].number for member in members]),
-        (t("Sentence"), widgets.texts(found.sentences, members)),
-        widgets.probability_column(found.grouping.probabilities[members]),
-        *widgets.other_columns(found.sentences, members),
+        (t("Sentence"), parts.texts(found.sentences, members)),
+        parts.probability_column(found.grouping.probabilities[members]),
+        *parts.other_columns(found.sentences, members),
     ]
     # The representative and its copies come first, and there is nothing to explain about them.
     start = int(np.argmax(found.grouping.probabilities[members] < 1))
-    return int(members[widgets.pick_row(columns, key="match_member", start=start, visible=9)])
+    return int(members[parts.pick_row(columns, key="match_member", start=start, visible=9)])

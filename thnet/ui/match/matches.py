@@ -14,41 +14,40 @@ from thnet.jobs.job import Job
 from thnet.jobs.matching import Matched, load_matched
 from thnet.ui.display import plain, section
 from thnet.ui.language import t
-from thnet.ui.match import widgets
+from thnet.ui.match import parts
+from thnet.ui.widgets import kept, switch
 
 
 def show_matches(job: Job) -> None:
-    found = widgets.kept("match_results", job.id, lambda: load_matched(job.folder, job.parameters))
+    found = kept("match_results", job.id, lambda: load_matched(job.folder, job.parameters))
     questions, hits = found.questions, found.hits
     summary = st.container(horizontal=True, vertical_alignment="center")
-    widgets.warn_unread(found.faq, found.faq_notes)
-    widgets.warn_unread(questions, hits.notes)
+    parts.warn_unread(found.faq, found.faq_notes)
+    parts.warn_unread(questions, hits.notes)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        threshold = widgets.threshold_slider(job.parameters["threshold"], key=f"{job.id}_threshold")
+        threshold = parts.threshold_slider(job.parameters["threshold"], key=f"{job.id}_threshold")
         matched = hits.matched(threshold)
         kinds = {"all": t("All"), "match": t("With a match"), "none": t("No match")}
-        kind = st.segmented_control(
-            t("Show"), kinds, default="all", required=True, format_func=kinds.__getitem__, key=f"{job.id}_kind"
-        )
-        wanted = widgets.search_box(questions, key=f"{job.id}_search")
+        kind = switch(t("Show"), kinds, key=f"{job.id}_kind")
+        wanted = parts.search_box(questions, key=f"{job.id}_search")
         chunks = [(questions.rows, hits)]
-        widgets.download_menu(
+        parts.download_menu(
             t("Download"), "matches", lambda path: write_matches(path, questions, found.faq, chunks, threshold)
         )
     with summary:
         counts = {"matched": int(matched.sum()), "count": len(matched), "share": matched.mean()}
         st.markdown(f"**{t('{matched:,} of {count:,} questions have a match ({share:.0%}).', **counts)}**")
-        widgets.show_job_model(job)
+        parts.show_job_model(job)
     positions = np.flatnonzero(wanted if kind == "all" else wanted & (matched == (kind == "match")))
     if not len(positions):
         st.info(t("Nothing fits this search."))
         return
-    position = _pick_question(found, widgets.limit_rows(positions), matched)
+    position = _pick_question(found, parts.limit_rows(positions), matched)
     if position in hits.notes:
         st.info(plain(hits.notes[position]))
         return
     section(t("Best entries"), questions.text(position))
-    show_hits(lambda: widgets.job_matcher(job), questions.text(position), found.faq, hits, position, threshold)
+    show_hits(lambda: parts.job_matcher(job), questions.text(position), found.faq, hits, position, threshold)
 
 
 def show_hits(
@@ -60,26 +59,26 @@ def show_hits(
     if not hits.matched(threshold)[position]:
         notice.info(t("No match: no entry reaches the threshold. These are the closest."), icon=":material/search_off:")
     columns = [
-        (t("FAQ question"), widgets.texts(faq, entries)),
-        widgets.probability_column(probabilities),
+        (t("FAQ question"), parts.texts(faq, entries)),
+        parts.probability_column(probabilities),
         (t("Verdict"), [_verdict(chance >= threshold) for chance in probabilities]),
-        *widgets.other_columns(faq, entries),
+        *parts.other_columns(faq, entries),
     ]
-    picked = widgets.pick_row(columns, key="match_hit", visible=len(entries))
-    widgets.explain(matcher, question, faq.text(entries[picked]), threshold)
+    picked = parts.pick_row(columns, key="match_hit", visible=len(entries))
+    parts.explain(matcher, question, faq.text(entries[picked]), listed=probabilities[picked], threshold=threshold)
 
 
 def _pick_question(found: Matched, positions: np.ndarray, matched: np.ndarray) -> int:
     notes = found.hits.notes
-    closest = widgets.texts(found.faq, found.hits.entries[positions, 0])
-    columns: list[widgets.Column] = [
+    closest = parts.texts(found.faq, found.hits.entries[positions, 0])
+    columns: list[parts.Column] = [
         (t("Row"), [found.questions.rows[position].number for position in positions]),
-        (t("Question"), widgets.texts(found.questions, positions)),
+        (t("Question"), parts.texts(found.questions, positions)),
         (t("Closest entry"), ["" if k in notes else text for k, text in zip(positions, closest, strict=True)]),
-        widgets.probability_column(found.hits.probabilities[positions, 0]),
+        parts.probability_column(found.hits.probabilities[positions, 0]),
         (t("Verdict"), [t(notes[k]) if k in notes else _verdict(matched[k]) for k in positions]),
     ]
-    return int(positions[widgets.pick_row(columns, key="match_row")])
+    return int(positions[parts.pick_row(columns, key="match_row")])
 
 
 def _verdict(matched: bool) -> str:

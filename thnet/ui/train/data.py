@@ -8,15 +8,15 @@ from typing import Any
 
 import streamlit as st
 
-import thnet
 from thnet.inference.matcher import Matcher
+from thnet.paths import SAMPLE_PAIRS
 from thnet.training.studies.data import DataCheck, Labelled, Source, check_data, read_labelled
 from thnet.ui.display import guard, plain, section
 from thnet.ui.frame import label_title
 from thnet.ui.language import t
 from thnet.ui.uploads import choose_pair_columns, upload_table
+from thnet.ui.widgets import kept
 
-SAMPLE = Path(thnet.__file__).parent / "samples" / "pairs.csv"
 MAX_ROWS = 300_000
 
 
@@ -37,10 +37,10 @@ class Checked:
 
 def choose_pairs(matcher: Matcher, *, key: str) -> Checked | None:
     """The uploaders with the data check under them. None until the pairs can be trained on."""
-    main = upload_table(t("A table of labelled pairs"), key=f"{key}_train", sample=SAMPLE, max_rows=MAX_ROWS)
+    main = upload_table(t("A table of labelled pairs"), key=f"{key}_train", sample=SAMPLE_PAIRS, max_rows=MAX_ROWS)
     if main is None:
         return None
-    sampled = main.table.path == SAMPLE
+    sampled = main.table.path == SAMPLE_PAIRS
     if sampled:
         st.caption(t("Until you upload a file, the sample is used. Its labels are model-labelled."))
     with st.expander(t("Columns and preview"), expanded=not sampled):
@@ -60,7 +60,7 @@ def choose_pairs(matcher: Matcher, *, key: str) -> Checked | None:
     if len(sources) < len(chosen) or any(st.session_state.get(f"{key}_{s}") and s not in chosen for s in titles):
         return None
     with guard():
-        checked = _checked(sources, matcher, key)
+        checked = kept(f"{key}_checked", (sources, matcher.name, matcher.lexicon.own), lambda: _check(sources, matcher))
         _show_check(checked)
         return checked
     return None
@@ -74,13 +74,10 @@ def duration(seconds: float) -> str:
     return t("about {hours} hours", hours=round(seconds / 3600))
 
 
-def _checked(sources: dict[str, Source], matcher: Matcher, key: str) -> Checked:
-    slot, asked = f"{key}_checked", (sources, matcher.name, matcher.lexicon.own)
-    if st.session_state.get(slot, (None,))[0] != asked:
-        with st.spinner(t("Checking the pairs…")):
-            labelled = read_labelled(sources, limit=matcher.max_length)
-            st.session_state[slot] = (asked, Checked(sources, labelled, check_data(labelled, matcher)))
-    return st.session_state[slot][1]
+def _check(sources: dict[str, Source], matcher: Matcher) -> Checked:
+    with st.spinner(t("Checking the pairs…")):
+        labelled = read_labelled(sources, limit=matcher.max_length)
+        return Checked(sources, labelled, check_data(labelled, matcher))
 
 
 def _show_check(checked: Checked) -> None:

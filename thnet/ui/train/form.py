@@ -22,10 +22,8 @@ def show_form() -> None:
 
 
 def _show_start(checked: Checked) -> None:
-    matcher, labels, words = frame.matcher(), checked.labelled.labels, frame.own_words()
-    if matcher.task.labels != labels:
-        fitting = (name for name, task in matcher.tasks.items() if task.labels == labels)
-        matcher = matcher.with_task(next(fitting, matcher.task.name))
+    labels, words = checked.labelled.labels, frame.own_words()
+    matcher = frame.matcher().with_labels(labels)
     check_labels(matcher, labels)
     task = frame.task_title(matcher.task.name)
     section(t("Fine-tune"), t("A copy of {model}, starting from its task {task}.", model=matcher.name, task=task))

@@ -69,7 +69,7 @@ def _show_saving(job: Job, checkpoint: Checkpoint) -> None:
             st.button(t("Use it"), type="primary", key="train_use", on_click=lambda: visitor.choose(model=saved))
             download_model(checkpoint.folder, saved, key="train_download")
         return
-    suggestion = _free_name(job.title)
+    suggestion = _free_name(str(job.title))
     with st.form("train_saving", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(t("Model name"), suggestion, max_chars=60, key=f"train_name_{job.id}")
         pressed = st.form_submit_button(t("Save the model"), type="primary", key="train_save")

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
-import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,25 +16,15 @@ from thnet.analysis.lists import SentenceList
 from thnet.inference.matcher import Matcher
 from thnet.jobs.job import Job
 from thnet.messages import Message
+from thnet.paths import content_of
 from thnet.ui.cards import percent
 from thnet.ui.display import guard, plain, section
-from thnet.ui.frame import task_title
 from thnet.ui.language import t
 from thnet.ui.models import shared_matcher
-from thnet.ui.pair_view import show_explanation
+from thnet.ui.pair_view import model_line, show_explanation
+from thnet.ui.widgets import SHOWN_CHARACTERS, SHOWN_COLUMNS, SHOWN_ROWS, kept
 
-SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_CHARACTERS = 2_000, 20, 500
-
-Value = TypeVar("Value")
 Column = tuple[str, Sequence[Any]]  # A title and its cells. Users' titles may repeat ours.
-
-
-def kept(slot: str, source: object, build: Callable[[], Value]) -> Value:
-    """`build()`, held in the session for as long as `source` stays the same."""
-    if slot not in st.session_state or st.session_state[slot][0] != source:
-        st.session_state.pop(slot, None)
-        st.session_state[slot] = (source, build())
-    return st.session_state[slot][1]
 
 
 def threshold_slider(start: float, *, key: str) -> float:
@@ -95,12 +82,10 @@ def pick_row(columns: list[Column], *, key: str, start: int = 0, visible: int = 
     return event.selection.rows[0] if event.selection.rows else start
 
 
-def explain(matcher: Callable[[], Matcher], first: str, second: str, threshold: float) -> None:
+def explain(matcher: Callable[[], Matcher], first: str, second: str, *, listed: float, threshold: float) -> None:
     section(t("Why"), t("The explanation of the row that is selected above."))
     with guard():
-        judge = copy.copy(matcher())
-        judge.task = replace(judge.task, threshold=threshold)  # So that its verdict is the table's.
-        show_explanation(judge, first, second, key="match")
+        show_explanation(matcher().with_threshold(threshold), first, second, listed=listed, key="match")
 
 
 def job_matcher(job: Job) -> Matcher:
@@ -113,10 +98,7 @@ def job_matcher(job: Job) -> Matcher:
 
 
 def show_job_model(job: Job) -> None:
-    parameters = job.parameters
-    st.caption(
-        plain(t("Model: {model}. Task: {task}.", model=parameters["model"], task=task_title(parameters["task"])))
-    )
+    st.caption(plain(model_line(job.parameters["model"], job.parameters["task"])))
 
 
 def warn_unread(sentences: SentenceList, notes: dict[int, Message]) -> None:
@@ -128,11 +110,5 @@ def download_menu(label: str, stem: str, write: Callable[[Path], None]) -> None:
     with st.popover(label, icon=":material/download:", key=f"match_download_{stem}"):
         for title, name in (("Excel", f"{stem}.xlsx"), ("CSV", f"{stem}.csv")):
             st.download_button(
-                title, partial(_written, write, name), name, key=name, on_click="ignore", width="stretch"
+                title, partial(content_of, write, name), name, key=name, on_click="ignore", width="stretch"
             )
-
-
-def _written(write: Callable[[Path], None], name: str) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        write(Path(folder, name))
-        return Path(folder, name).read_bytes()
