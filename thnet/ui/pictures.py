@@ -15,6 +15,7 @@ Spec: TypeAlias = dict[str, Any]  # A Vega-Lite specification.
 Chart: TypeAlias = "TopLevelMixin | Spec"
 
 FONT = "Source Sans, Noto Sans CJK SC, PingFang SC, Microsoft YaHei, sans-serif"
+BLUE, ORANGE, GREEN, GREY = "#3376d6", "#e07a2e", "#2e9e83", "#8794ab"  # They read on light and on dark.
 WIDTH, HEIGHT = 640, 300  # Of a chart that takes its size from the page.
 
 

@@ -12,8 +12,7 @@ from thnet.messages import Message
 from thnet.training.studies.differences import is_measurable, verdict
 from thnet.training.studies.results import Line
 from thnet.ui.language import t
-from thnet.ui.pictures import Spec
-from thnet.ui.train.curves import COLOURS
+from thnet.ui.pictures import BLUE, GREY, Spec
 
 NONE = "–"
 
@@ -70,9 +69,9 @@ def accuracy_chart(lines: Sequence[Line]) -> Spec:
     x_axis: dict[str, Any] = x | {"scale": {"zero": False, "padding": 24}, "axis": {"format": ".1~%", "tickCount": 5}}
     mean = {"aggregate": "mean"}
     layers = [
-        {"mark": {"type": "tick", "color": COLOURS[5], "thickness": 2, "size": 14}, "encoding": {"x": x_axis}},
+        {"mark": {"type": "tick", "color": GREY, "thickness": 2, "size": 14}, "encoding": {"x": x_axis}},
         {
-            "mark": {"type": "circle", "color": COLOURS[0], "size": 130, "opacity": 1},
+            "mark": {"type": "circle", "color": BLUE, "size": 130, "opacity": 1},
             "encoding": {"x": x_axis | mean, "tooltip": [x | mean | {"title": t("Accuracy"), "format": ".1%"}]},
         },
     ]
@@ -88,18 +87,18 @@ def difference_chart(lines: Sequence[Line]) -> Spec | None:
         if line.difference
     ]
     x = {"type": "quantitative", "title": t("Difference in points, with its 95% interval"), "axis": {"tickCount": 5}}
-    fill = {"condition": {"test": "datum.clear", "value": COLOURS[0]}, "value": "white"}
+    fill = {"condition": {"test": "datum.clear", "value": BLUE}, "value": "white"}
     layers = [
         {
-            "mark": {"type": "rule", "color": COLOURS[5], "strokeDash": [4, 3]},
+            "mark": {"type": "rule", "color": GREY, "strokeDash": [4, 3]},
             "encoding": {"x": {"datum": 0}, "y": None},
         },
         {
-            "mark": {"type": "rule", "color": COLOURS[0], "strokeWidth": 3},
+            "mark": {"type": "rule", "color": BLUE, "strokeWidth": 3},
             "encoding": {"x": x | {"field": "low", "scale": {"padding": 24}}, "x2": {"field": "high"}},
         },
         {
-            "mark": {"type": "point", "stroke": COLOURS[0], "size": 110, "opacity": 1},
+            "mark": {"type": "point", "stroke": BLUE, "size": 110, "opacity": 1},
             "encoding": {"x": x | {"field": "value"}, "fill": fill},
         },
     ]

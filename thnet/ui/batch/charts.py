@@ -16,8 +16,8 @@ from thnet.analysis.verdicts import Rule
 from thnet.ui.batch.tables import run_title, slice_title
 from thnet.ui.frame import label_title
 from thnet.ui.language import t
+from thnet.ui.pictures import BLUE, GREEN, GREY, ORANGE
 
-BLUE, ORANGE, GREEN, GREY = "#3376d6", "#e07a2e", "#2e9e83", "#8794ab"
 _BINS = 40
 _UNIT = alt.Scale(domain=[0, 1])
 

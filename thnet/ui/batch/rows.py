@@ -26,8 +26,8 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
         st.caption(t("No row fits."))
         return
     shown = positions[:SHOWN_ROWS]
-    why = st.column_config.ButtonColumn("", width=70, pinned=True, key=f"why_{key}")
-    columns = [(why, [t("Explain")] * len(shown)), *_columns(view, shown, runs)]
+    why = st.column_config.ButtonColumn("", width=92, pinned=True, key=f"why_{key}")
+    columns = [(why, [f":material/search: {t('Explain')}"] * len(shown)), *_columns(view, shown, runs)]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Rows listed: {shown:,} of {rows:,}.", shown=len(shown), rows=len(positions)), width="content")
         if len(positions) < view.cells.num_rows:

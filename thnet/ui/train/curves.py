@@ -9,11 +9,11 @@ import pandas as pd
 import streamlit as st
 
 from thnet.ui.language import t
-from thnet.ui.pictures import Spec, chart_downloads
+from thnet.ui.pictures import BLUE, GREEN, GREY, ORANGE, Spec, chart_downloads
 
 Curves = Iterable[tuple[str, Sequence[dict[str, float]]]]  # A variant's name and its points, for each run
 
-COLOURS = ["#3376d6", "#e07a2e", "#2e9e83", "#a05fc9", "#d2486b", "#8794ab", "#b59410", "#2aa5c9"]
+COLOURS = [BLUE, ORANGE, GREEN, "#a05fc9", "#d2486b", GREY, "#b59410", "#2aa5c9"]
 _DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [10, 2], [1, 4], [4, 6], [6, 2, 1, 2]]
 
 
