@@ -17,7 +17,7 @@ from thnet.tables.pairs import Pair, read_pairs
 from thnet.tables.reader import open_table
 from thnet.training.public import TASK_OF, public_file, reported_split
 
-BEHAVIOUR = Path(__file__).parent / "behaviour"
+BEHAVIOUR, REWORDING = (Path(__file__).parent / name for name in ("behaviour", "rewording"))
 _SAMPLE = 300
 
 
@@ -56,10 +56,10 @@ def public_sets(matcher: Matcher, data: Path, *, split: str | None) -> None:
         print(f"| {name} {shown} | `{task}` | {len(pairs):,} | {cells} | {error:.3f} |", flush=True)
 
 
-def behaviour(matcher: Matcher, file: Path) -> None:
+def by_kind(matcher: Matcher, file: Path) -> None:
     pairs, kinds = read_pairs(file).pairs, np.array([row.text(0) for row in open_table(file).rows()])
     right, unaided = hits(probabilities(matcher, pairs), pairs), hits(without_knowledge(matcher, pairs), pairs)
-    print(f"\n| Kind, in {file.name} | Pairs | Accuracy | HowNet switched off |\n|---|---|---|---|")
+    print(f"\n| Kind, in {file.parent.name} {file.stem} | Pairs | Accuracy | HowNet switched off |\n|---|---|---|---|")
     for kind in [*dict.fromkeys(kinds.tolist()), "all"]:
         rows = (kinds == kind) | (kind == "all")
         print(f"| {kind} | {rows.sum()} | {100 * right[rows].mean():.1f} | {100 * unaided[rows].mean():.1f} |")
@@ -86,7 +86,8 @@ def main() -> None:
     matcher = Matcher.load(args.model)
     public_sets(matcher, args.data, split="dev" if args.dev else None)
     if "general" in matcher.tasks:
-        behaviour(matcher.with_task("general"), BEHAVIOUR / ("dev.tsv" if args.dev else "test.tsv"))
+        for suite in (BEHAVIOUR, REWORDING):
+            by_kind(matcher.with_task("general"), suite / ("dev.tsv" if args.dev else "test.tsv"))
     consistency(args.model, args.data)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.accuracy import BEHAVIOUR, REWORDING
 from thnet.knowledge.sources import load_lexicon
 from thnet.tables.pairs import read_pairs
 from thnet.training.building import build
@@ -25,7 +26,6 @@ from thnet.training.settings import Settings
 from thnet.training.trainer import Data
 from thnet.training.validation import Figures, measure, predict_logits
 
-BEHAVIOUR = Path(__file__).parent / "behaviour"
 TRIALS = ("bq", "lcqmc", "behaviour")
 VARIANTS = ("with", "without", "shuffled")
 SEEDS = range(3)
@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, help="a file a run; finished runs are skipped")
     parser.add_argument("--work", type=Path, default=Path("runs/base"), help="the recipe's work folder")
     args = parser.parse_args()
-    recipe = Recipe(args.data, args.work, behaviour_dev=BEHAVIOUR / "dev.tsv", held_out=[BEHAVIOUR / "test.tsv"])
+    recipe = Recipe(args.data, args.work, suites=(BEHAVIOUR, REWORDING))
     args.output.mkdir(parents=True, exist_ok=True)
     for trial, variant in product(TRIALS, VARIANTS):
         accuracies = []

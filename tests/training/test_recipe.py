@@ -1,14 +1,19 @@
+import random
+
 import numpy as np
 import pytest
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from thnet import Matcher
 from thnet.knowledge.sources import load_lexicon
 from thnet.model.config import Task
-from thnet.training.examples import pair_key
-from thnet.training.recipe.lessons import Lessons
-from thnet.training.recipe.release import write_release
+from thnet.training.examples import Example, pair_key
+from thnet.training.recipe.blend import write_blend
+from thnet.training.recipe.lessons import Lessons, joined
+from thnet.training.recipe.second_teacher import inference_logits, joint_probabilities, sibling_pairs
 from thnet.training.recipe.teacher import train_teacher
 from thnet.training.recipe.transfer import transfer_pairs
+from thnet.training.recipe.written import inference_pairs, paraphrase_blocks, paraphrase_pairs
 from thnet.training.settings import Design, Settings
 from thnet.training.trainer import Data, train_model
 
@@ -34,16 +39,40 @@ def test_a_taught_word_has_the_senses_of_a_real_one(sample_examples):
     assert {example.label for example in made} == {0, 1}
     assert not any(word in lexicon for word in lessons.own_words)
     assert all(any(word in example.first for word in lessons.own_words) for example in made if example.label)
-    assert len({pair_key(*example[:2]) for example in lessons.joined(20)}) == 20
+    assert len({pair_key(*example[:2]) for example in joined(sample_examples, 20, random.Random(0), most=4)}) == 20
 
 
-def test_the_release_keeps_the_polished_weights_and_no_invented_word(sample_examples, tiny_paper, tmp_path):
+def test_a_whole_share_keeps_the_later_weights_and_no_invented_word(sample_examples, tiny_paper, tmp_path):
     data = Data.of("pairs", Task("banking"), [example._replace(task="banking") for example in sample_examples[:100]])
     design = Design(start_from=str(tiny_paper))
     train_model(data, design, Settings(epochs=1), tmp_path / "polished", words={"云朵币": ["货币"]})
-    write_release(tiny_paper, tmp_path / "polished", data.dev, tmp_path / "release", share=1, notes="Notes")
+    write_blend(tiny_paper, [tmp_path / "polished"] * 2, data.dev, tmp_path / "release", share=1, notes="Notes")
     polished, release = (Matcher.load(tmp_path / name) for name in ("polished", "release"))
     assert not release.lexicon.own
     assert release.words("云朵币") != ["云朵币"]
     pair = [("怎么还钱", "如何还款")]
     assert release.score(pair)[0].probability == pytest.approx(polished.score(pair)[0].probability, abs=0.01)
+
+
+def test_the_written_files_are_whole_and_give_balanced_pairs():
+    assert {tuple(map(len, block)) for block in paraphrase_blocks()} == {(3, 3, 3)}
+    for pairs in (paraphrase_pairs(random.Random(0)), inference_pairs()):
+        assert len(set(np.bincount([example.label for example in pairs]))) == 1
+        assert all(example.first.strip() and example.second.strip() for example in pairs)
+
+
+def test_siblings_share_a_premise():
+    examples = [Example(*pair, 0, "entailment") for pair in ("甲一", "甲二", "乙三")]
+    assert [example[:2] for example in sibling_pairs(examples, random.Random(0))] == [("一", "二"), ("二", "一")]
+
+
+def test_the_second_teachers_classes_are_put_in_our_order(sample_examples, tiny_encoder, tiny_base, tmp_path):
+    labels = dict(enumerate(["contradiction", "entailment", "neutral"]))
+    names = {"id2label": labels, "label2id": {label: k for k, label in labels.items()}}
+    model = AutoModelForSequenceClassification.from_pretrained(tiny_encoder, **names)
+    model.classifier.bias.data[0] = 50
+    model.save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(tiny_encoder).save_pretrained(tmp_path)
+    theirs = inference_logits(str(tmp_path), sample_examples[:40])
+    joint = joint_probabilities(Matcher.load(tiny_base).with_task("entailment"), sample_examples[:40], theirs)
+    assert joint.argmax(1).tolist() == [2] * 40 and joint.sum(1) == pytest.approx(1)

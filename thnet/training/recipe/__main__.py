@@ -1,13 +1,25 @@
 """Rebuild checkpoints/base from the public sets."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
+from thnet.knowledge.lexicon import Words
 from thnet.training.progress import progress_bar
-from thnet.training.recipe.release import write_release
-from thnet.training.recipe.stages import POLISH, POLISH_SHARE, SETTINGS, Recipe
-from thnet.training.settings import Design
-from thnet.training.trainer import train_model
+from thnet.training.recipe.blend import write_blend
+from thnet.training.recipe.stages import (
+    POLISH,
+    POLISH_SHARE,
+    REWORDING,
+    REWORDING_SEEDS,
+    REWORDING_SHARE,
+    SETTINGS,
+    Recipe,
+)
+from thnet.training.settings import Design, Settings
+from thnet.training.trainer import Data, train_model
+
+SUITES = (Path("benchmarks/behaviour"), Path("benchmarks/rewording"))
 
 
 def main() -> None:
@@ -15,23 +27,29 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with lcqmc/, pawsx/, bq/, afqmc/ and ocnli/")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the checkpoint folder to write")
     parser.add_argument("--work", type=Path, default=Path("runs/base"), help="where the stages keep their results")
-    parser.add_argument("--behaviour", type=Path, default=Path("benchmarks/behaviour"), help="has dev.tsv and test.tsv")
     parser.add_argument("--hold-out", type=Path, nargs="*", default=[], help="further pairs never to train on")
     parser.add_argument("--notes", type=Path, default=Path("checkpoints/base-notes.md"), help="ends the model card")
     args = parser.parse_args()
     notes = args.notes.read_text(encoding="utf-8")
-    held_out = [args.behaviour / "test.tsv", *args.hold_out]
-    recipe = Recipe(args.data, args.work, behaviour_dev=args.behaviour / "dev.tsv", held_out=held_out)
-    student, polished = args.work / "student", args.work / "polished"
+    recipe = Recipe(args.data, args.work, suites=SUITES, held_out=args.hold_out)
+    student, polished, blended = (args.work / name for name in ("student", "polished", "blended"))
     if not student.exists():
-        data = recipe.student_data()
-        with progress_bar() as watch:
-            train_model(data, recipe.design(), SETTINGS, student, watch=watch)
-    if not polished.exists():
-        data, invented = recipe.polish_data()
-        with progress_bar() as watch:
-            train_model(data, Design(start_from=str(student)), POLISH, polished, words=invented, watch=watch)
-    write_release(student, polished, recipe.labelled.dev, args.output, share=POLISH_SHARE, notes=notes)
+        _train(recipe.student_data(), {}, recipe.design(), SETTINGS, student)
+    if not blended.exists():
+        if not polished.exists():
+            _train(*recipe.polish_data(), Design(start_from=str(student)), POLISH, polished)
+        write_blend(student, [polished], recipe.labelled.dev, blended, share=POLISH_SHARE)
+    runs = {seed: args.work / f"reworded-{seed}" for seed in REWORDING_SEEDS}
+    for seed, run in runs.items():
+        if not run.exists():
+            data, words = recipe.rewording_data(blended, seed)
+            _train(data, words, Design(start_from=str(blended)), replace(REWORDING, seed=seed), run)
+    write_blend(blended, list(runs.values()), recipe.labelled.dev, args.output, share=REWORDING_SHARE, notes=notes)
+
+
+def _train(data: Data, words: Words, design: Design, settings: Settings, folder: Path) -> None:
+    with progress_bar() as watch:
+        train_model(data, design, settings, folder, words=words, watch=watch)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Pairs for the recipe's last stage, of kinds that the contrasts lack."""
+"""Pairs for the recipe's later stages, of kinds that the contrasts lack."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Lessons:
         self._rng, self._lexicon, self._cut = random.Random(seed), lexicon, Segmenter(words=lexicon.added).cut
         self._sentences = [normalise(text) for text in sentences if 5 <= len(text) <= 30]
         self._contrasts = contrasts
-        self._by_label = [[example for example in contrasts if example.label == label] for label in (0, 1)]
+        self._same = [example for example in contrasts if example.label]
         common = [word for word, (count, tag) in tagged_words().items() if count > 300 and tag[0] in "nva"]
         self._syllables = [word for word in common if len(word) <= 2]
         self._content = {word for word in [*common, *lexicon.added] if len(word) > 1 and word in lexicon}
@@ -33,7 +33,7 @@ class Lessons:
         """A word that the user has taught stands in for its synonym; an untaught one, or another's, does not."""
         made: list[Example] = []
         while len(made) < count:
-            example = self._rng.choice(self._rng.choice([self._contrasts, self._by_label[1]]))
+            example = self._rng.choice(self._rng.choice([self._contrasts, self._same]))
             first = normalise(example.first)
             words = [word for word in self._cut(first) if word in self._content and word in example.second]
             if not words or not (name := self._name_for(word := self._rng.choice(words))):
@@ -61,17 +61,6 @@ class Lessons:
                     text.replace(word, n) for n in (*self._rng.sample(entry, 2), self._rng.choice(other))
                 )
                 made += [Example(one, alias, 1, "general"), Example(one, wrong, 0, "general")]
-        return made
-
-    def joined(self, count: int) -> list[Example]:
-        """Long pairs with many harmless edits, half of which also hold one that matters."""
-        made = []
-        for _ in range(count):
-            parts = self._rng.sample(self._by_label[1], self._rng.randint(2, 4))
-            if not (label := self._rng.randint(0, 1)):
-                parts[self._rng.randrange(len(parts))] = self._rng.choice(self._by_label[0])
-            first, second = (",".join(side) for side in zip(*(part[:2] for part in parts), strict=True))
-            made.append(Example(first, second, label, "general"))
         return made
 
     def moved(self, count: int) -> list[Example]:
@@ -104,3 +93,16 @@ class Lessons:
                 name = "".join(self._rng.choices("abcdefghijklmnopqrstuvwxyz", k=self._rng.randint(3, 5)))
             if name not in tagged_words() and name not in self.own_words and normalise(name) == name:
                 return name
+
+
+def joined(examples: Sequence[Example], count: int, rng: random.Random, *, most: int) -> list[Example]:
+    """Long pairs made of up to `most` same pairs. In half of them, one part is a different pair."""
+    different, same = ([example for example in examples if example.label == label] for label in (0, 1))
+    made = []
+    for _ in range(count):
+        parts = rng.sample(same, rng.randint(2, most))
+        if not (label := rng.randint(0, 1)):
+            parts[rng.randrange(len(parts))] = rng.choice(different)
+        first, second = (",".join(side) for side in zip(*(part[:2] for part in parts), strict=True))
+        made.append(Example(first, second, label, "general"))
+    return made

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from thnet.inference.matcher import Matcher
 from thnet.knowledge.lexicon import Lexicon, Words
 from thnet.knowledge.sources import load_lexicon
 from thnet.paths import atomic
@@ -19,14 +20,17 @@ from thnet.training.examples import Example, examples_of, without
 from thnet.training.progress import progress_bar
 from thnet.training.public import TASK_OF, read_public
 from thnet.training.recipe.encoder import write_small_encoder
-from thnet.training.recipe.lessons import Lessons
+from thnet.training.recipe.lessons import Lessons, joined
+from thnet.training.recipe.second_teacher import inference_logits, joint_probabilities, sibling_pairs
 from thnet.training.recipe.teacher import train_teacher
 from thnet.training.recipe.transfer import transfer_pairs
 from thnet.training.recipe.unknown import with_unknown_words
+from thnet.training.recipe.written import inference_pairs, paraphrase_pairs
 from thnet.training.settings import Design, Settings
 from thnet.training.trainer import Data
 
 TEACHER = "google-bert/bert-base-chinese"
+SECOND_TEACHER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LAYERS = (0, 1, 2, 3, 4, 5)
 SETTINGS = Settings(
@@ -35,9 +39,13 @@ SETTINGS = Settings(
 POLISH = Settings(
     epochs=1, batch_size=96, learning_rate=3e-4, pretrained_learning_rate=4e-5, retrieval_weight=0.03, averaging=0.1
 )
-POLISH_SHARE = 0.75  # Of the polished weights in the release; the student's have the rest.
-REPLAY = {"lcqmc": 35_000, "pawsx": 3_000, "bq": 12_000, "afqmc": 6_000, "ocnli": 20_000}
-CONTRASTS, TEACHER_CONTRASTS, POLISH_CONTRASTS = 500_000, 60_000, 240_000
+POLISH_SHARE = 0.75  # Of the polished weights in their blend with the student's
+POLISH_REPLAY = {"lcqmc": 35_000, "pawsx": 3_000, "bq": 12_000, "afqmc": 6_000, "ocnli": 20_000}
+REWORDING = replace(POLISH, batch_size=128, pretrained_learning_rate=1.3e-4)
+REWORDING_SEEDS, REWORDING_SHARE = (0, 1), 0.8  # The runs' share of the release; the blend has the rest.
+REWORDING_REPLAY = {"lcqmc": 130_000, "pawsx": 8_000, "bq": 45_000, "afqmc": 25_000}
+SIBLINGS = 70_000
+CONTRASTS, TEACHER_CONTRASTS, LATER_CONTRASTS = 500_000, 60_000, 240_000
 # How many pairs the teacher labels for each set, and the share of them that are edits of labelled pairs.
 TRANSFER = {
     "lcqmc": (450_000, 0.35),
@@ -49,13 +57,14 @@ TRANSFER = {
 
 
 class Recipe:
-    def __init__(self, public: Path, work: Path, *, behaviour_dev: Path, held_out: Sequence[Path] = ()) -> None:
-        """No pair of a dev or test file, or of `held_out`, is trained on."""
+    def __init__(self, public: Path, work: Path, *, suites: Sequence[Path], held_out: Sequence[Path] = ()) -> None:
+        """Each of `suites` holds a dev.tsv and a test.tsv. No dev, test or `held_out` pair is trained on."""
         self.work = work
         self.sets = {name: read_public(public, name) for name in TASK_OF}
         sets = self.sets.values()
         dev = [example for data in sets for example in data.dev]
-        dev += examples_of(read_pairs(behaviour_dev), "general", "behaviour")
+        dev += [e for suite in suites for e in examples_of(read_pairs(suite / "dev.tsv"), "general", suite.name)]
+        held_out = [*held_out, *(suite / "test.tsv" for suite in suites)]
         self.held_out = dev + [example for data in sets for example in data.test]
         self.held_out += [example for path in held_out for example in examples_of(read_pairs(path), "general")]
         train = without((example for data in sets for example in data.train), self.held_out)
@@ -106,18 +115,48 @@ class Recipe:
         train = self.taught() + self.contrasts(CONTRASTS, load_lexicon())
         return replace(self.labelled, train=train)
 
-    def polish_data(self) -> tuple[Data, Words]:
-        """The last stage's lessons among enough earlier pairs that none is forgotten, and its invented words."""
+    def lessons(self) -> tuple[list[Example], Words]:
+        """Pairs of kinds that the contrasts lack, and the invented words in them."""
         rng, lexicon = random.Random(0), load_lexicon()
-        contrasts = self.contrasts(POLISH_CONTRASTS, lexicon)
+        contrasts = self.contrasts(LATER_CONTRASTS, lexicon)
         sentences = sorted({text for e in self.labelled.train if e.source in ("lcqmc", "ocnli") for text in e[:2]})
         lessons = Lessons(rng.sample(sentences, len(sentences)), contrasts, lexicon, seed=0)
-        made = lessons.taught(14_000) + lessons.aliases(9_000) + lessons.joined(4_000) + lessons.moved(2_500)
-        train = without(made, self.held_out) + rng.sample(contrasts, 20_000)
-        taught = self.taught()
-        for source, count in REPLAY.items():
-            train += rng.sample([example for example in taught if example.source == source], count)
-        return replace(self.labelled, train=train), lessons.own_words
+        made = lessons.taught(14_000) + lessons.aliases(9_000) + lessons.moved(2_500)
+        return without(made + joined(contrasts, 4_000, rng, most=4), self.held_out), lessons.own_words
+
+    def polish_data(self) -> tuple[Data, Words]:
+        """The lessons, among enough earlier pairs that none is forgotten."""
+        rng, (lessons, words) = random.Random(0), self.lessons()
+        train = lessons + rng.sample(self.contrasts(LATER_CONTRASTS, load_lexicon()), 20_000)
+        return replace(self.labelled, train=train + _drawn(self.taught(), POLISH_REPLAY, rng)), words
+
+    def rewording_data(self, start: Path, seed: int) -> tuple[Data, Words]:
+        """The written pairs and the second teacher's, among earlier pairs. Each seed draws other ones."""
+        rng, (lessons, words) = random.Random(seed), self.lessons()
+        paraphrases = without(paraphrase_pairs(rng) + paraphrase_pairs(rng), self.held_out)
+        short = [example for example in paraphrases if len(example.first) <= 16]
+        labelled, siblings = self.inferred(start)
+        train = rng.sample(paraphrases, 170_000) + joined(short, 6_000, rng, most=3)
+        train += labelled + rng.sample(siblings, SIBLINGS // 2) + without(inference_pairs(), self.held_out)
+        train += rng.sample(lessons, 15_000) + rng.sample(self.contrasts(LATER_CONTRASTS, load_lexicon()), 30_000)
+        return replace(self.labelled, train=train + _drawn(self.labelled.train, REWORDING_REPLAY, rng)), words
+
+    def inferred(self, start: Path) -> tuple[list[Example], list[Example]]:
+        """OCNLI's pairs and their siblings, as `start` and the second teacher judge them. A label counts for half."""
+        rng, file = random.Random(0), self.work / "second-teacher.npy"
+        labelled = [example for example in self.labelled.train if example.source == "ocnli"]
+        siblings = without(sibling_pairs(labelled, rng), self.held_out)
+        rng.shuffle(siblings)
+        examples = labelled + siblings[:SIBLINGS]
+        if not file.exists():
+            ours, theirs = Matcher.load(start).with_task("entailment"), inference_logits(SECOND_TEACHER, examples)
+            with atomic(file) as draft:
+                np.save(draft, joint_probabilities(ours, examples, theirs))
+        soft = np.load(file)
+        soft[np.arange(len(labelled)), [example.label for example in labelled]] += 1
+        rows = zip(examples, (soft / soft.sum(1, keepdims=True)).tolist(), strict=True)
+        examples = [example._replace(soft=tuple(row)) for example, row in rows]
+        return examples[: len(labelled)], examples[len(labelled) :]
 
     def _kept(self, name: str, make: Callable[[], list[Example]]) -> list[Example]:
         file = self.work / f"{name}.json"
@@ -126,3 +165,9 @@ class Recipe:
             with atomic(file) as draft:
                 draft.write_text(json.dumps(rows, ensure_ascii=False), encoding="utf-8")
         return [Example(*row) for row in json.loads(file.read_bytes())]
+
+
+def _drawn(examples: Sequence[Example], counts: dict[str, int], rng: random.Random) -> list[Example]:
+    """So many labelled pairs of each set."""
+    by_source = {source: [example for example in examples if example.source == source] for source in counts}
+    return [example for source, count in counts.items() for example in rng.sample(by_source[source], count)]
