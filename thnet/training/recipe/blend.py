@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -23,13 +24,14 @@ def write_blend(
     """Move `share` of the way to the mean of the `later` models, and leave out their invented words."""
     first, others = Checkpoint.open(start), [Checkpoint.open(path) for path in later]
     network, plain = load_network(first), first.inputs()
-    weights = (load_network(other).parameters() for other in others)
+    weights = [load_network(other).parameters() for other in others]
     for weight, *rest in zip(network.parameters(), *weights, strict=True):
         weight.data.lerp_(torch.stack(rest).data.mean(0), share)
     corpus = Corpus.read(plain, dev)
     logits = predict_logits(network, corpus)
     tasks = calibrate(logits, corpus)
-    history = first.history() | {"dev": measure(logits, corpus, tasks), "gamma": network.gamma.item()}
+    history: dict[str, Any] = first.history()
+    history |= {"dev": measure(logits, corpus, tasks), "gamma": network.gamma.item()}
     runs = [{name: other.history()[name] for name in ("pairs", "settings", "device")} for other in others]
     history["blends"] = [*history.get("blends", []), {"share": share, "runs": runs}]
     inputs = Inputs(replace(plain.config, tasks=tasks), plain.segmenter, plain.tokenizer, plain.lexicon)
