@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from recipes.public import TASK_OF, public_file, reported_split
 from thnet import Matcher
 from thnet.inference.runtime import TorchRuntime
 from thnet.tables.pairs import Pair, read_pairs
 from thnet.tables.reader import open_table
-from thnet.training.public import TASK_OF, public_file, reported_split
 
 BEHAVIOUR, REWORDING = (Path(__file__).parent / name for name in ("behaviour", "rewording"))
 _SAMPLE = 300

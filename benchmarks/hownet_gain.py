@@ -15,15 +15,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.accuracy import BEHAVIOUR, REWORDING
+from recipes.base.stages import Recipe
 from thnet.knowledge.sources import load_lexicon
 from thnet.tables.pairs import read_pairs
 from thnet.training.building import build
 from thnet.training.corpus import Corpus
 from thnet.training.examples import examples_of
 from thnet.training.loop import fit
-from thnet.training.recipe.stages import Recipe
 from thnet.training.settings import Settings
-from thnet.training.trainer import Data
+from thnet.training.trainer import Splits
 from thnet.training.validation import Figures, measure, predict_logits
 
 TRIALS = ("bq", "lcqmc", "behaviour")
@@ -32,7 +32,7 @@ SEEDS = range(3)
 FEW_PAIRS, CONTRASTS, DEV_PAIRS = 2000, 60_000, 2000
 
 
-def trial_data(recipe: Recipe, trial: str, *, hownet: bool, seed: int) -> tuple[Data, Settings]:
+def trial_data(recipe: Recipe, trial: str, *, hownet: bool, seed: int) -> tuple[Splits, Settings]:
     """A public set cut to 2,000 training pairs; or, for the behaviour suite, generated contrasts plus some of LCQMC."""
     rng, data = random.Random(seed), recipe.sets.get(trial, recipe.sets["lcqmc"])
     dev = random.Random(0).sample(data.dev, DEV_PAIRS)

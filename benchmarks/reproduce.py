@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 
 import torch
 
+from recipes.public import read_public
 from thnet.inference.runtime import core_count
-from thnet.training.public import read_public
+from thnet.studies.bench import Bench
+from thnet.studies.catalogue import LAYERS
+from thnet.studies.runs import UNSEEDED, RunPlan, RunResult
+from thnet.training.labelled import sample, usable
 from thnet.training.settings import Design, Settings
-from thnet.training.studies.bench import Bench
-from thnet.training.studies.catalogue import LAYERS
-from thnet.training.studies.data import sample, usable
-from thnet.training.studies.runs import UNSEEDED, Outcome, Recipe
 
 SETS = ("bq", "afqmc", "pawsx")
 BASELINES = ("drcn", "mwan", "dssm", "tfidf", "majority")
@@ -75,13 +75,13 @@ def bench(source: Path, name: str, budget: Budget) -> Bench:
     return Bench(replace(data, train=sample(usable(data.train), budget.pairs), dev=dev, test=test))
 
 
-def perform(run: Run, source: Path, budget: Budget, folder: Path) -> Outcome:
+def perform(run: Run, source: Path, budget: Budget, folder: Path) -> RunResult:
     design = replace(Design(layers=budget.layers), **variants(budget).get(run.variant, {}))
     settings = Settings(
         epochs=budget.epochs, batch_size=budget.batch_size, learning_rate=budget.learning_rate, seed=run.seed
     )
     model: Any = run.variant if run.variant in BASELINES else "thnet"
-    outcome = bench(source, run.data, budget).run(Recipe(model, design, settings))
+    outcome = bench(source, run.data, budget).run(RunPlan(model, design, settings))
     outcome.save(run.file(folder))
     torch.cuda.empty_cache()  # The processes share one GPU.
     return outcome
@@ -118,7 +118,7 @@ def main() -> None:
         parser.error(f"{args.output} holds runs of another budget. Choose another folder.")
     args.output.mkdir(parents=True, exist_ok=True)
     record.write_text(json.dumps(asdict(budget)), encoding="utf-8")
-    waiting = [run for run in plan(budget, args.seeds) if not Outcome.load(run.file(args.output))]
+    waiting = [run for run in plan(budget, args.seeds) if not RunResult.load(run.file(args.output))]
     sys.exit(bool(perform_all(waiting, args.data, budget, args.output, args.processes)))
 
 

@@ -16,16 +16,16 @@ from typing import Any
 
 from benchmarks.reproduce import SETS, Budget, bench, plan
 from thnet.inference.matcher import Matcher
-from thnet.jobs.records import to_json
+from thnet.reports.study.tables import NONE
+from thnet.studies.catalogue import BASELINES, PAPER_MODEL, SEGMENTERS, STUDIES, Variant, on_and_off
+from thnet.studies.request import MAX_SEEDS, StudyRequest
+from thnet.studies.results import BANDS, Finished, Line, by_length, full_name, summarise
+from thnet.studies.runs import FORMAT_VERSION, RunResult
 from thnet.tables.pairs import read_pairs
+from thnet.training.labelled import lengths
 from thnet.training.settings import Design
-from thnet.training.studies.catalogue import BASELINES, PAPER_MODEL, SEGMENTERS, STUDIES, Variant, on_and_off
-from thnet.training.studies.data import lengths
-from thnet.training.studies.request import MAX_SEEDS, Request
-from thnet.training.studies.results import BANDS, Finished, Line, by_length, full_name, summarise
-from thnet.training.studies.runs import FORMAT_VERSION, Outcome
-from thnet.ui.ablations.tables import NONE
 from thnet.ui.model.reproduction import RESULTS, example_row, summary, table_row
+from thnet.workspace.jobs.records import to_json
 
 ROOT = Path(__file__).parents[1]
 Row = dict[str, Any]
@@ -42,10 +42,10 @@ PAPER_LENGTHS = [(78.69, 77.63), (78.84, 77.92)]
 PAPER_LAYERS = [74.33, 76.48, 77.52, 78.53, 78.81]
 
 
-def read_runs(folder: Path, budget: Budget, data: str) -> dict[str, dict[int, Outcome]]:
-    finished: dict[str, dict[int, Outcome]] = {}
+def read_runs(folder: Path, budget: Budget, data: str) -> dict[str, dict[int, RunResult]]:
+    finished: dict[str, dict[int, RunResult]] = {}
     for run in plan(budget, MAX_SEEDS):
-        if run.data == data and (outcome := Outcome.load(run.file(folder))):
+        if run.data == data and (outcome := RunResult.load(run.file(folder))):
             finished.setdefault(run.variant, {})[run.seed] = outcome
     return finished
 
@@ -71,7 +71,7 @@ def ablation_tables(runs: Finished, budget: Budget, sizes: list[int]) -> dict[st
     switch = list(on_and_off(Design()))
     cuts = [v for name, title in SEGMENTERS.items() for v in on_and_off(Design(), f"{name}-", group=title)]
     bands = [replace(variant, group=title) for title in list(BANDS.values())[:2] for variant in switch]
-    depths = list(STUDIES["layers"].variants(Request()))
+    depths = list(STUDIES["layers"].variants(StudyRequest()))
     by_segmenter = [
         PAPER_SEGMENTERS[name][side : side + 1] if name in PAPER_SEGMENTERS else ()
         for name in SEGMENTERS

@@ -19,13 +19,13 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.process import measure
+from recipes.public import TASK_OF, public_file
 from thnet.analysis.duplicates import group_sentences
 from thnet.analysis.retrieval import SHORTLIST, Faq
 from thnet.inference.matcher import Encoded, Matcher
 from thnet.tables.pairs import read_pairs
 from thnet.tables.writer import write_table
 from thnet.text.normaliser import normalise
-from thnet.training.public import TASK_OF, public_file
 
 SMALL_FAQ = 500
 

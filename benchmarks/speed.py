@@ -15,9 +15,9 @@ from pathlib import Path
 
 from benchmarks import peers
 from benchmarks.process import Usage, measure
+from recipes.public import public_file
 from thnet import Matcher
 from thnet.tables.pairs import Pair, read_pairs
-from thnet.training.public import public_file
 
 FILES = ("distinct", "bq", "pawsx")
 MODELS = ("base", "paper")

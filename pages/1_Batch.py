@@ -1,10 +1,10 @@
 """Batch: score every pair in a file and, given labels, measure the model."""
 
-from thnet.jobs.batch import score_upload
+from thnet.language import t
 from thnet.ui import frame
 from thnet.ui.batch.form import show_form
 from thnet.ui.job_view import current_job, show_job, show_recent_jobs
-from thnet.ui.language import t
+from thnet.workspace.jobs.batch import score_upload
 
 frame.set_up(t("Batch"), t("Get a verdict for every pair in a file. With labels, see how good the model is."))
 

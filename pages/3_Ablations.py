@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from thnet.jobs.training import run_ablation
+from thnet.language import t
 from thnet.ui import frame
 from thnet.ui.ablations.form import show_form
 from thnet.ui.ablations.results import show_live, show_results
 from thnet.ui.job_view import current_job, show_job, show_recent_jobs
-from thnet.ui.language import t
+from thnet.workspace.jobs.training import run_ablation
 
 frame.set_up(t("Ablations"), t("Does HowNet help on your pairs, and which settings are best? Train and compare."))
 

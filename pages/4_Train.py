@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from thnet.jobs.training import run_fine_tuning
+from thnet.language import t
 from thnet.ui import frame
 from thnet.ui.job_view import current_job, show_job, show_recent_jobs
-from thnet.ui.language import t
 from thnet.ui.train.form import show_form
 from thnet.ui.train.results import show_live, show_results
 from thnet.ui.train.saved import show_saved_models
+from thnet.workspace.jobs.training import run_fine_tuning
 
 frame.set_up(t("Train"), t("Fine-tune a model on your labelled pairs, see what it gained, and keep it."))
 

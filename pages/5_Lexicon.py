@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from thnet.ui import frame, lexicon_view, own_words
+from thnet.language import t
+from thnet.ui import frame
 from thnet.ui.display import guard
-from thnet.ui.language import t
+from thnet.ui.lexicon import browsing, own_words
 
 frame.set_up(t("Lexicon"), t("See what HowNet knows of a word, and teach it the words of your business."))
 matcher = frame.matcher()
@@ -15,7 +16,7 @@ look_up, own, missing, openhownet = st.tabs(titles, key="lexicon_tab", on_change
 
 with look_up, guard():
     if look_up.open:
-        lexicon_view.look_up(matcher.lexicon, key="word")
+        browsing.look_up(matcher.lexicon, key="word")
 
 with own, guard():
     form, listing = st.columns([2, 3], gap="medium")
@@ -27,10 +28,10 @@ with own, guard():
 
 with missing, guard():
     # The uploader is always drawn: it would forget its file while another tab is open.
-    texts = lexicon_view.pick_texts()
+    texts = browsing.pick_texts()
     if texts and missing.open:
-        lexicon_view.show_gaps(matcher, *texts)
+        browsing.show_gaps(matcher, *texts)
 
 with openhownet, guard():
     if openhownet.open:
-        lexicon_view.openhownet()
+        browsing.openhownet()

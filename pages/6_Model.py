@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from thnet.language import t
 from thnet.ui import frame
 from thnet.ui.display import guard
-from thnet.ui.language import t
 from thnet.ui.model.overview import show_card, show_history, show_network
 from thnet.ui.model.reproduction import show_reproduction
 

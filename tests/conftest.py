@@ -74,10 +74,10 @@ def tiny_paper(tmp_path_factory, sample_examples):
     """The paper's model, small and briefly trained, with the task `banking`."""
     from thnet.model.config import Task
     from thnet.training.settings import Design, Settings
-    from thnet.training.trainer import Data, train_model
+    from thnet.training.trainer import Splits, train_model
 
     folder = tmp_path_factory.mktemp("models") / "tiny-paper"
-    data = Data.of("pairs.csv", Task("banking"), [example._replace(task="banking") for example in sample_examples])
+    data = Splits.of("pairs.csv", Task("banking"), [example._replace(task="banking") for example in sample_examples])
     train_model(data, Design(layers=1, width=32, lstm=8, min_count=2), Settings(epochs=2, learning_rate=3e-3), folder)
     return folder
 
@@ -88,7 +88,7 @@ def tiny_base(tmp_path_factory, sample_examples, tiny_encoder):
     from thnet.model.config import Task
     from thnet.tables.labels import THREE_WAY
     from thnet.training.settings import Design, Settings
-    from thnet.training.trainer import Data, train_model
+    from thnet.training.trainer import Splits, train_model
 
     folder = tmp_path_factory.mktemp("models") / "tiny-base"
     tasks = (Task("general"), Task("banking"), Task("payments"), Task("entailment", THREE_WAY))
@@ -96,7 +96,7 @@ def tiny_base(tmp_path_factory, sample_examples, tiny_encoder):
     examples += [
         e._replace(task="entailment", label=0 if e.label else 1 + k % 2) for k, e in enumerate(sample_examples)
     ]
-    data = Data("pairs.csv", tasks, examples[150:-50], examples[:150] + examples[-50:], [])
+    data = Splits("pairs.csv", tasks, examples[150:-50], examples[:150] + examples[-50:], [])
     design = Design(encoder=str(tiny_encoder), width=32, lstm=8)
     train_model(data, design, Settings(epochs=2, learning_rate=3e-3, retrieval_weight=0.1), folder)
     return folder

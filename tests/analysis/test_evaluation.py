@@ -13,7 +13,7 @@ from thnet.analysis.evaluation import (
     evaluate,
     review_outcome,
 )
-from thnet.analysis.results import Labels, Results, Run
+from thnet.analysis.results import Labels, ModelScores, TableResults
 from thnet.analysis.slices import group_by_trait, group_by_values, slice_by
 from thnet.analysis.summary import evaluate_runs
 from thnet.analysis.thresholds import Goal
@@ -25,12 +25,12 @@ from thnet.model.config import Task
 
 def results_of(truth, *models):
     runs = [
-        Run(f"model{index}", Rule(Task("general")), Scores(np.column_stack([1 - np.array(same), same]), {}))
+        ModelScores(f"model{index}", Rule(Task("general")), Scores(np.column_stack([1 - np.array(same), same]), {}))
         for index, same in enumerate(models)
     ]
     traits = np.zeros(len(truth), TRAITS)
     traits["tuning"] = np.arange(len(truth)) % 2
-    return Results(np.arange(len(truth)) + 2, runs, Labels(np.array(truth, np.int8), Counter()), traits)
+    return TableResults(np.arange(len(truth)) + 2, runs, Labels(np.array(truth, np.int8), Counter()), traits)
 
 
 SMALL = results_of([1, 1, 0, 0, -1, 1, 0], [0.95, 0.45, 0.55, 0.99, 0.99, np.nan, 0.1])

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from thnet import Matcher
-from thnet.ui.cards import percent
+from thnet.reports.pair.cards import percent
 
 FIRST, SECOND = "医生说病人需要休息", "大夫让患者好好休息"
 MARKUP = "<img src=x.png> ![a](y.png) 6222****1234 $x$ :smile:"

@@ -9,7 +9,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from thnet import Matcher
-from thnet.ui import cards, visitor
+from thnet.reports.pair import cards
+from thnet.ui import visitor
 
 VISITORS, TURNS = 20, 3
 CHOICES = [("base", "general"), ("base", "banking"), ("base", "entailment"), ("paper", "banking")]

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from tokenizers import Tokenizer, models
 
+from recipes.base.encoder import prune_vocabulary
 from thnet.model.config import NetworkConfig, Task
 from thnet.model.inputs import EMPTY, IDENTICAL, OTHER_NUMBER, SAME_NUMBER, Inputs, M, Sentence
-from thnet.model.vocabulary import build_vocabulary, prune_vocabulary
+from thnet.model.vocabulary import build_vocabulary
 from thnet.text.segmenter import Segmenter
 
 CONFIG = NetworkConfig((Task("task"),), 0, knowledge="graded", head="rich", max_length=12)

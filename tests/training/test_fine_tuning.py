@@ -11,8 +11,8 @@ from thnet.messages import THNetError
 from thnet.paths import cache_folder
 from thnet.tables.labels import TWO_WAY
 from thnet.training.fine_tuning import fine_tune
-from thnet.training.saved_models import delete_model, model_archive, save_model
-from thnet.training.studies.data import Labelled
+from thnet.training.labelled import Labelled
+from thnet.workspace.saved_models import delete_model, model_archive, save_model
 
 
 @pytest.fixture(autouse=True)

@@ -8,13 +8,13 @@ from streamlit.testing.v1 import AppTest
 
 import thnet
 from thnet.inference.catalogue import user_model_folder
-from thnet.jobs import batch
 from thnet.paths import BUNDLE
 from thnet.tables.columns import find_pair_columns
 from thnet.tables.labels import THREE_WAY
 from thnet.tables.pairs import read_pairs
 from thnet.tables.reader import open_table
 from thnet.tables.writer import write_table
+from thnet.workspace.jobs import batch
 
 PAIRS = read_pairs(Path(thnet.__file__).parent / "samples" / "pairs.csv").pairs[:120]
 LABELLED_TABS = ["Rows", "Quality", "Slices", "Labels to check", "Compare models"]

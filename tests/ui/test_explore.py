@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from thnet import Matcher
 from thnet.paths import BUNDLE, data_folder
-from thnet.ui.explore import GALLERY
+from thnet.ui.explore.choosing import GALLERY
 from thnet.ui.models import shared_matcher
 
 

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from thnet import THNetError
 from thnet.tables.words import read_words
-from thnet.ui import own_words
+from thnet.ui.lexicon import own_words
 from thnet.ui.models import shared_matcher
 
 
@@ -45,7 +45,7 @@ def test_a_failed_download_of_openhownet_is_explained(monkeypatch, tmp_path):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(Download, "OPENHOWNET_DATA_URL", f"http://127.0.0.1:{host.server_port}/resources.zip")
         monkeypatch.setattr(Download, "OPENHOWNET_RESOURCE_PATH", str(tmp_path))
-        page = "from thnet.ui import frame, lexicon_view; frame.set_up('', ''); lexicon_view.openhownet()"
+        page = "from thnet.ui.lexicon import browsing; browsing.openhownet()"
         app = AppTest.from_string(page, default_timeout=120).run()
         assert (
             "OpenHowNet could not be downloaded" in app.button(key="download_openhownet").click().run().error[0].value

@@ -8,20 +8,20 @@ import numpy as np
 from scipy.stats import binomtest
 
 from thnet.analysis.evaluation import Evaluation
-from thnet.analysis.results import Results
+from thnet.analysis.results import TableResults
 from thnet.analysis.verdicts import UNSCORED, Rule
 from thnet.messages import Message
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelComparison:
     only_first: np.ndarray  # The positions that only the first model gets right.
     only_second: np.ndarray
     p_value: float  # McNemar's exact test.
     conclusion: Message
 
 
-def differing_rows(results: Results, rules: list[Rule]) -> np.ndarray:
+def differing_rows(results: TableResults, rules: list[Rule]) -> np.ndarray:
     """Where the two runs' verdicts differ, each under its rule; the widest gap first."""
     first, second = results.runs
     one, two = (rule.decide(run.scores.probabilities) for rule, run in zip(rules, results.runs, strict=True))
@@ -30,7 +30,7 @@ def differing_rows(results: Results, rules: list[Rule]) -> np.ndarray:
     return positions[np.argsort(-gaps, kind="stable")]
 
 
-def compare(first: Evaluation, second: Evaluation) -> Comparison:
+def compare(first: Evaluation, second: Evaluation) -> ModelComparison:
     wins, losses = first.positions[first.correct & ~second.correct], first.positions[second.correct & ~first.correct]
     split = len(wins) + len(losses)
     p_value = float(binomtest(len(wins), split).pvalue) if split else 1.0
@@ -42,4 +42,4 @@ def compare(first: Evaluation, second: Evaluation) -> Comparison:
         )
     else:
         conclusion = Message("These rows do not show that either model is more accurate: the gap could be chance.")
-    return Comparison(wins, losses, p_value, conclusion)
+    return ModelComparison(wins, losses, p_value, conclusion)

@@ -13,9 +13,9 @@ from itertools import product
 import numpy as np
 
 from thnet.analysis.shortlist import UNREAD, Index, Progress, Text, choose_threshold, quiet
+from thnet.chunks import chunks
 from thnet.inference.matcher import Matcher
 from thnet.messages import Message
-from thnet.tables.reader import chunks
 
 NEIGHBOURS = 8  # Of each sentence, for the network to judge.
 WITNESSES = 4  # Members of each group that are asked about a merge.
@@ -25,7 +25,7 @@ Link = tuple[int, int]  # Two of the index's sentences.
 
 
 @dataclass(frozen=True)
-class Grouping:
+class SentenceGroups:
     """Groups are numbered from 0, largest first. A text that could not be read is a group of its own."""
 
     groups: np.ndarray  # (texts,): each text's group.
@@ -45,7 +45,7 @@ class Grouping:
 
 def group_sentences(
     matcher: Matcher, texts: Sequence[Text], *, threshold: float | None = None, progress: Progress = quiet
-) -> Grouping:
+) -> SentenceGroups:
     """threshold: the probability from which two sentences count as the same; by default the task's own."""
     threshold = choose_threshold(matcher, threshold)
     index = Index(matcher, texts, progress=progress)
@@ -63,7 +63,7 @@ def group_sentences(
     heads[read], chances[read] = first_texts[leaders[places[read]]], probabilities[places[read]]
     representatives, labels, sizes = np.unique(heads, return_inverse=True, return_counts=True)
     order = np.argsort(-sizes, kind="stable")
-    return Grouping(np.argsort(order)[labels], representatives[order], chances, index.notes)
+    return SentenceGroups(np.argsort(order)[labels], representatives[order], chances, index.notes)
 
 
 class _Groups:
@@ -112,7 +112,7 @@ class _Groups:
         """Each sentence's representative, and their probability. Members that do not match theirs form a new group."""
         leaders, probabilities = np.arange(len(self._group)), np.ones(len(self._group))
         # The paper's head depends on the order, and a member's probability is that with its representative first.
-        directed = _link if self._index.matcher.checkpoint.config.head == "rich" else lambda a, b: (a, b)
+        directed = _link if self._index.matcher.checkpoint.config.symmetric else lambda a, b: (a, b)
         unsettled = list(self.members.values())
         while unsettled:
             self._progress(0, None, Message("Choosing the representatives"))

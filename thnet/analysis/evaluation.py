@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from thnet.analysis.curves import Curves, trace_curves
 from thnet.analysis.metrics import Estimate, Metrics, area_under_curve, confusion, measure, proportion
-from thnet.analysis.results import Results, Run
+from thnet.analysis.results import ModelScores, TableResults
 from thnet.analysis.thresholds import Goal, tune_threshold
 from thnet.analysis.verdicts import UNSCORED, Rule
 from thnet.messages import Message, THNetError
@@ -26,7 +26,7 @@ NOT_SCORED = Message("a sentence that the model cannot score")
 
 @dataclass(frozen=True)
 class Evaluation:
-    run: Run
+    run: ModelScores
     rule: Rule  # With the threshold in use.
     positions: np.ndarray  # The rows that every figure comes from. The next four follow their order.
     truth: np.ndarray
@@ -61,7 +61,7 @@ class Review:
 
 
 def evaluate(
-    results: Results, *, run: int = 0, threshold: float | Goal | None = None, review: float = 0.0
+    results: TableResults, *, run: int = 0, threshold: float | Goal | None = None, review: float = 0.0
 ) -> Evaluation:
     """Measure one run. With a `Goal`, half of the rows choose the threshold and the other half give the figures."""
     if results.labels is None:
@@ -120,7 +120,7 @@ def review_outcome(evaluation: Evaluation) -> Review:
     )
 
 
-def doubtful_labels(results: Results, rule: Rule) -> np.ndarray:
+def doubtful_labels(results: TableResults, rule: Rule) -> np.ndarray:
     """The rows whose label the model confidently disagrees with, the most confident first."""
     if results.labels is None:
         return np.array([], dtype=int)

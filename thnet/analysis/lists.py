@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from thnet.analysis.duplicates import Grouping
+from thnet.analysis.duplicates import SentenceGroups
 from thnet.analysis.retrieval import Hits
 from thnet.analysis.shortlist import MAX_SENTENCES, UNREAD, Text
 from thnet.analysis.verdicts import DECIMALS
@@ -95,7 +95,7 @@ def write_matches(
     write_table(output, header, cells(), like=questions.table, numeric=[header[len(own)], header[len(own) + 2]])
 
 
-def write_groups(output: Path, sentences: SentenceList, grouping: Grouping, *, unique: bool = False) -> None:
+def write_groups(output: Path, sentences: SentenceList, grouping: SentenceGroups, *, unique: bool = False) -> None:
     """Every row, in order, with its group. unique: only the representatives' rows, largest group first."""
     own = sentences.header("sentence")
     header = extend_header(own, ["group", "group_size", "representative", "probability", "note"])

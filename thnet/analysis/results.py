@@ -24,7 +24,7 @@ CHUNK_ROWS = 2_000  # Small enough for progress to move every few seconds.
 
 
 @dataclass(frozen=True)
-class Run:
+class ModelScores:
     """One model's scores for every row."""
 
     model: str
@@ -43,9 +43,9 @@ class Labels:
 
 
 @dataclass(frozen=True)
-class Results:
+class TableResults:
     numbers: np.ndarray  # (rows,): each row's number in the file.
-    runs: list[Run]  # The model, and any that it is compared with.
+    runs: list[ModelScores]  # The model, and any that it is compared with.
     labels: Labels | None
     traits: np.ndarray  # (rows,) of TRAITS; empty without labels.
 
@@ -87,7 +87,7 @@ def collect_results(
     *,
     score: Callable[[Matcher, list[Row], PairColumns], Scores] = score_rows,
     progress: Callable[[int], object] = lambda rows: None,
-) -> Results:
+) -> TableResults:
     """progress: called with the number of rows that each chunk adds."""
     for rival in matchers[1:]:
         check_labels(rival, matchers[0].task.labels)
@@ -102,9 +102,10 @@ def collect_results(
             traits.append(describe_pairs(matchers[0], pairs))
         progress(len(rows))
     runs = [
-        Run(matcher.name, Rule(matcher.task), _join(scored)) for matcher, scored in zip(matchers, parts, strict=True)
+        ModelScores(matcher.name, Rule(matcher.task), _join(scored))
+        for matcher, scored in zip(matchers, parts, strict=True)
     ]
-    return Results(np.concatenate(numbers), runs, labels, np.concatenate(traits))
+    return TableResults(np.concatenate(numbers), runs, labels, np.concatenate(traits))
 
 
 def _join(parts: list[Scores]) -> Scores:

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thnet.analysis.verdicts import Rule, Scores
+from thnet.chunks import chunks
 from thnet.tables.cells import Cell
 from thnet.tables.columns import PairColumns
-from thnet.tables.reader import Row, Table, chunks
+from thnet.tables.reader import Row, Table
 from thnet.tables.writer import extend_header, write_table
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from thnet.chunks import chunks
 from thnet.inference.matcher import Encoded, Matcher
 from thnet.inference.runtime import in_parallel
 from thnet.messages import Message, THNetError
 from thnet.model.inputs import EMPTY
-from thnet.tables.reader import chunks
 
 MAX_SENTENCES, MAX_CHARACTERS = 100_000, 5_000_000  # Every word's vector is held in memory.
 OVERLAP_WEIGHT = 0.15  # Of shared characters in `similarity`; the sentence vectors have the rest.

@@ -10,7 +10,7 @@ import pandas as pd
 
 from thnet.analysis.evaluation import Evaluation
 from thnet.analysis.metrics import Estimate, proportion
-from thnet.analysis.results import Results
+from thnet.analysis.results import TableResults
 from thnet.messages import Message
 
 MAX_GROUPS = 20
@@ -24,7 +24,7 @@ _LENGTHS = (10, 20, 40)
 
 
 @dataclass(frozen=True)
-class Grouping:
+class Slicing:
     names: Sequence[Message | str]
     codes: np.ndarray  # (rows,): an index into `names`.
 
@@ -38,25 +38,25 @@ class Slice:
     majority: float  # The accuracy of always answering this slice's commonest label.
 
 
-def group_by_trait(results: Results, trait: str) -> Grouping:
+def group_by_trait(results: TableResults, trait: str) -> Slicing:
     """trait: a key of `TITLES`."""
     traits = results.traits
     if trait == "length":
         spans = [f"{low + 1}–{high}" for low, high in zip((0, *_LENGTHS), _LENGTHS, strict=False)]
         names = [Message("{span} characters", span=span) for span in [*spans, f"{_LENGTHS[-1] + 1}+"]]
-        return Grouping(names, np.digitize(traits["length"], _LENGTHS, right=True))
+        return Slicing(names, np.digitize(traits["length"], _LENGTHS, right=True))
     if trait == "coverage":
         names = [Message("Under 75%"), Message("75% to 99%"), Message("Every word")]
-        return Grouping(names, np.digitize(traits["coverage"], (0.75, 1.0)))
+        return Slicing(names, np.digitize(traits["coverage"], (0.75, 1.0)))
     if trait == "negation":
         names = [Message("In neither sentence"), Message("In one sentence"), Message("In both sentences")]
-        return Grouping(names, traits["negations"])
-    return Grouping(
+        return Slicing(names, traits["negations"])
+    return Slicing(
         [Message("No numbers"), Message("The same numbers"), Message("Differing numbers")], traits["numbers"]
     )
 
 
-def group_by_values(values: Sequence[str] | pd.Series) -> Grouping:
+def group_by_values(values: Sequence[str] | pd.Series) -> Slicing:
     """A user's column: its commonest values or, if it holds many numbers, five ranges."""
     texts = pd.Series(values, dtype="str").str.strip()
     counts = texts.value_counts()
@@ -70,10 +70,10 @@ def group_by_values(values: Sequence[str] | pd.Series) -> Grouping:
         common = counts.index[:MAX_GROUPS]
         names = [text or Message("(blank)") for text in common]
         codes, rest = common.get_indexer(texts), Message("(all other values)")
-    return Grouping([*names, rest], np.where(codes < 0, len(names), codes))
+    return Slicing([*names, rest], np.where(codes < 0, len(names), codes))
 
 
-def slice_by(evaluation: Evaluation, grouping: Grouping) -> list[Slice]:
+def slice_by(evaluation: Evaluation, grouping: Slicing) -> list[Slice]:
     """The groups that have rows."""
     codes, correct = grouping.codes[evaluation.positions], evaluation.correct
     slices = []

@@ -8,19 +8,21 @@ from typing import Any
 from thnet.analysis.comparison import compare, differing_rows
 from thnet.analysis.evaluation import Evaluation, doubtful_labels, evaluate, review_outcome
 from thnet.analysis.metrics import Metrics
-from thnet.analysis.results import Results
-from thnet.analysis.slices import TITLES, Grouping, group_by_trait, slice_by
+from thnet.analysis.results import TableResults
+from thnet.analysis.slices import TITLES, Slicing, group_by_trait, slice_by
 from thnet.analysis.thresholds import Goal
 
 
-def evaluate_runs(results: Results, *, threshold: float | Goal | None = None, review: float = 0.0) -> list[Evaluation]:
+def evaluate_runs(
+    results: TableResults, *, threshold: float | Goal | None = None, review: float = 0.0
+) -> list[Evaluation]:
     """Every run, on the same rows. A goal tunes each model's threshold; a number is the first model's alone."""
     shared = threshold if isinstance(threshold, Goal) else None
     rivals = [evaluate(results, run=run, threshold=shared) for run in range(1, len(results.runs))]
     return [evaluate(results, threshold=threshold, review=review), *rivals]
 
 
-def summarise(results: Results, evaluations: list[Evaluation], columns: Mapping[str, Grouping]) -> dict[str, Any]:
+def summarise(results: TableResults, evaluations: list[Evaluation], columns: Mapping[str, Slicing]) -> dict[str, Any]:
     """columns: the user's own columns to slice by."""
     first = evaluations[0]
     groupings = {trait: group_by_trait(results, trait) for trait in TITLES}
@@ -65,7 +67,7 @@ def _figures(metrics: Metrics) -> dict[str, Any]:
     return {name: figure and figure.value for name, figure in figures} | {"intervals": intervals}
 
 
-def _slices(evaluation: Evaluation, grouping: Grouping) -> list[dict[str, Any]]:
+def _slices(evaluation: Evaluation, grouping: Slicing) -> list[dict[str, Any]]:
     return [
         {
             "name": str(part.name),

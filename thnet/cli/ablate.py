@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from thnet.cli.options import add_model_options
 from thnet.cli.table_options import add_table_options, pair_options
 from thnet.messages import THNetError
-from thnet.training.studies.catalogue import STUDIES
-from thnet.training.studies.request import BUDGETS, MAX_SEEDS, Request, read_settings
+from thnet.studies.catalogue import STUDIES
+from thnet.studies.request import BUDGETS, MAX_SEEDS, StudyRequest, read_settings
 
 if TYPE_CHECKING:
-    from thnet.training.studies.data import DataCheck, Source
-    from thnet.training.studies.results import Results
+    from thnet.studies.results import StudyResults
+    from thnet.training.labelled import DataCheck, LabelledFile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,8 +46,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from thnet.inference.matcher import Matcher
-    from thnet.training.studies.data import check_data, read_labelled
-    from thnet.training.studies.planning import estimate_seconds, plan, settle
+    from thnet.studies.planning import estimate_seconds, plan, settle
+    from thnet.training.labelled import check_data, read_labelled
 
     request, sources = _read_options(args)
     matcher = Matcher.load(request.model, words=request.words, lexicon=request.lexicon, device=args.device)
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
 
     from tqdm import tqdm
 
-    from thnet.training.studies.runner import TABLE, Step, run_study
+    from thnet.studies.runner import TABLE, Step, run_study
 
     pause = 0.5 if sys.stderr.isatty() else 15
     with tqdm(total=1.0, bar_format="{l_bar}{bar}| {elapsed}", mininterval=pause, miniters=0) as bar:
@@ -75,11 +75,11 @@ def run(args: argparse.Namespace) -> None:
     print(f"A row for each run: {args.output / TABLE}")
 
 
-def _read_options(args: argparse.Namespace) -> tuple[Request, dict[str, Source]]:
+def _read_options(args: argparse.Namespace) -> tuple[StudyRequest, dict[str, LabelledFile]]:
     from thnet.tables.words import read_words
-    from thnet.training.studies.data import Source
+    from thnet.training.labelled import LabelledFile
 
-    request, reading = read_settings(args.settings) if args.settings else (Request(), {})
+    request, reading = read_settings(args.settings) if args.settings else (StudyRequest(), {})
     names = ("study", "budget", "start", "model", "task", "seeds", "schedule", "lexicon")
     given = {name: value for name in names if (value := getattr(args, name)) is not None}
     if args.words:
@@ -92,7 +92,7 @@ def _read_options(args: argparse.Namespace) -> tuple[Request, dict[str, Source]]
         split: {name: value for name in pair_options(args) if (value := reading.get(split, {}).get(name)) is not None}
         for split in paths
     }
-    sources = {split: Source(path, stored[split] | options) for split, path in paths.items() if path}
+    sources = {split: LabelledFile(path, stored[split] | options) for split, path in paths.items() if path}
     return replace(request, **given), sources
 
 
@@ -108,7 +108,7 @@ def _say_check(check: DataCheck, labels: tuple[str, ...]) -> None:
     print(*lines, *check.notes, sep="\n", file=sys.stderr)
 
 
-def _say_results(results: Results) -> None:
+def _say_results(results: StudyResults) -> None:
     width = max(len(str(line.name)) for line in results.lines)
     print(f"{'':{width}}  accuracy   spread     F1  parameters  seconds")
     for line in results.lines:

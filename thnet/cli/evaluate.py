@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         print(f"{table.name}: {columns.describe(table)}", *_describe(summary), sep="\n")
     if args.report:
-        from thnet.ui.batch.report import evaluation_report
+        from thnet.reports.evaluation.report import evaluation_report
 
         with atomic(args.report) as draft:
             draft.write_text(evaluation_report(table.name, results, evaluations, groupings).html(), encoding="utf-8")

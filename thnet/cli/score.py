@@ -90,7 +90,7 @@ def _tally(counts: Counter[str | None]) -> str:
 
 
 def _score_folder(args: argparse.Namespace) -> None:
-    from thnet.jobs.folders import plan_folder, run_here, run_on_ray
+    from thnet.analysis.folders import plan_folder, run_here, run_on_ray
 
     files = plan_folder(args.file, args.output)
     # Ray's workers start in another folder.

@@ -16,7 +16,7 @@ from thnet.messages import THNetError
 from thnet.training.settings import Design, Settings, default_settings
 
 if TYPE_CHECKING:
-    from thnet.training.trainer import Data
+    from thnet.training.trainer import Splits
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -81,7 +81,7 @@ def run(args: argparse.Namespace) -> None:
         _report(history, args.output)
 
 
-def _read_data(args: argparse.Namespace) -> Data:
+def _read_data(args: argparse.Namespace) -> Splits:
     from thnet.model.config import Task
     from thnet.tables.pairs import read_pairs
     from thnet.training.examples import examples_of
@@ -94,11 +94,11 @@ def _read_data(args: argparse.Namespace) -> Data:
         for reason, count in pairs.skipped.items():
             print(f"{path.name}: left out {count:,} rows with {reason}.", file=sys.stderr)
 
-    from thnet.training.trainer import Data
+    from thnet.training.trainer import Splits
 
     train, dev, test = (examples_of(found[path], args.task) if path else [] for path in paths)
     task = Task(args.task, found[args.file].labels)
-    return Data.of(args.file.name, task, train, dev, test, implied=args.implied or 0, seed=args.seed or 0)
+    return Splits.of(args.file.name, task, train, dev, test, implied=args.implied or 0, seed=args.seed or 0)
 
 
 def _report(history: dict[str, Any], folder: Path) -> None:

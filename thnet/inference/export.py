@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from thnet.inference.checkpoint import Checkpoint
 from thnet.inference.weights import load_network
-from thnet.model.network import Comparison, Network
+from thnet.model.network import AlignedPairs, Network
 
 # Without VNNI, a CPU adds two byte products in 16 bits: 255 * 63 * 2 still fits.
 _WEIGHT_RANGE = 63
@@ -24,7 +24,7 @@ class _Compare(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, words: Tensor, real: Tensor, relations: Tensor, gamma: Tensor) -> Comparison:
+    def forward(self, words: Tensor, real: Tensor, relations: Tensor, gamma: Tensor) -> AlignedPairs:
         return self.network.compare(words, real, relations, gamma)
 
 

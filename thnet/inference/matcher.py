@@ -15,6 +15,7 @@ import safetensors.numpy
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from thnet.chunks import chunks
 from thnet.inference.catalogue import find_model
 from thnet.inference.checkpoint import WEIGHTS, Checkpoint
 from thnet.inference.explanation import Explanation, build_explanation
@@ -24,7 +25,6 @@ from thnet.knowledge.lexicon import Lexicon, Words
 from thnet.messages import Message, THNetError
 from thnet.model.config import Task
 from thnet.model.inputs import Inputs, Sentence, stack_words
-from thnet.tables.reader import chunks
 from thnet.text.normaliser import normalise
 
 _CACHE_BYTES = 64 * 2**20

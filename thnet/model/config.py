@@ -69,9 +69,19 @@ class NetworkConfig:
         return {task.name: slice(end - len(task.labels), end) for task, end in zip(self.tasks, ends, strict=True)}
 
     @property
+    def symmetric(self) -> bool:
+        """Whether a two-way verdict ignores the order of the sentences."""
+        return self.head == "rich"
+
+    @property
+    def compares_words(self) -> bool:
+        """Whether the head compares each word with its partner, and reads more of their relations than M."""
+        return self.head == "rich"
+
+    @property
     def relations(self) -> int:
         """How many kinds of relation between two words the head reads; see `thnet.model.inputs`."""
-        return 5 if self.head == "rich" else 1
+        return 5 if self.compares_words else 1
 
     @property
     def classes(self) -> int:

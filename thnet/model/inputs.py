@@ -116,7 +116,7 @@ class Inputs:
         words = [s.words for s in firsts], [s.words for s in seconds]
         if knowledge and self.config.knowledge != "none":
             result[:, KNOWLEDGE] = self._matrix(*words, shape)[: self.config.relations].swapaxes(0, 1)
-        if self.config.head == "rich":
+        if self.config.compares_words:
             result[:, IDENTICAL] = equal_items(*words, shape)
             if self.lexicon.own and self.config.knowledge == "graded":
                 # HowNet gives 苹果 and 香蕉 one sense, so M = 1 alone settles nothing. With an own word it does.

@@ -32,7 +32,7 @@ class Output(NamedTuple):
     penalty: Tensor | float = 0.0  # A loss of the model's own, added to that of the task
 
 
-class Comparison(NamedTuple):
+class AlignedPairs(NamedTuple):
     logits: Tensor  # (pairs, classes of all the tasks)
     scores_before: Tensor  # (pairs, n, n): e without γ·M
     scores_after: Tensor
@@ -53,11 +53,11 @@ class Network(nn.Module):
         logits = self.compare(words, real, batch.relations, self.gamma).logits
         return Output(logits, (words * real[..., None]).sum(1))
 
-    def compare(self, words: Tensor, real: Tensor, relations: Tensor, gamma: Tensor) -> Comparison:
+    def compare(self, words: Tensor, real: Tensor, relations: Tensor, gamma: Tensor) -> AlignedPairs:
         """words: (sides, n, width). real: (sides, n). relations: (pairs, relations, n, n), with M from Eq. 7-8."""
         first, second = words.chunk(2)
         before, after = alignment_scores(first, second, relations[:, M], gamma=gamma)  # Eq. 9
         attention = attend(torch.cat([after, after.transpose(1, 2)]), torch.cat(real.chunk(2)[::-1]))
         aligned = attention @ torch.cat([second, first])  # Eq. 10-11
         sides = Sides(words, aligned, real, attention, torch.cat([relations, relations.transpose(2, 3)]))
-        return Comparison(self.head(sides), before, after)  # Eq. 12-16
+        return AlignedPairs(self.head(sides), before, after)  # Eq. 12-16

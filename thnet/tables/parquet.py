@@ -9,9 +9,10 @@ from pathlib import Path
 import pyarrow
 import pyarrow.parquet
 
+from thnet.chunks import chunks
 from thnet.tables.cells import Cell, Record, as_text
-from thnet.tables.reader import Table, chunks
-from thnet.tables.sources import Source
+from thnet.tables.reader import Table
+from thnet.tables.sources import RecordSource
 from thnet.tables.streams import damaged, open_bytes
 
 
@@ -29,7 +30,7 @@ def inflated_size(path: Path, name: str) -> int:
         return sum(file.metadata.row_group(index).total_byte_size for index in range(file.num_row_groups))
 
 
-def parquet_source(path: Path, name: str) -> Source:
+def parquet_source(path: Path, name: str) -> RecordSource:
     def records() -> Iterator[Record]:
         with _open(path, name) as file:
             number = 0
@@ -39,7 +40,7 @@ def parquet_source(path: Path, name: str) -> Source:
                     yield number, list(cells)
 
     with _open(path, name) as file:
-        return Source(records, file.schema_arrow.names, rows=file.metadata.num_rows, schema=file.schema_arrow)
+        return RecordSource(records, file.schema_arrow.names, rows=file.metadata.num_rows, schema=file.schema_arrow)
 
 
 def write_parquet(

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from statistics import median_low
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from thnet.messages import Message, THNetError
 from thnet.tables.cells import Cell, Record, as_text, extent
 from thnet.tables.header import find_header
-from thnet.tables.sources import Source, check_width, text_source
+from thnet.tables.sources import RecordSource, check_width, text_source
 from thnet.tables.streams import read_head, read_magic
 
 SAMPLE_ROWS = 1_000
 WORKBOOK, PARQUET, _OLD_OFFICE = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 OVERFULL = Message("The row has more cells than the table has columns. Put quotes around text that holds a delimiter.")
-
-_Item = TypeVar("_Item")
 
 
 class Row(NamedTuple):
@@ -39,7 +37,7 @@ class Table:
     columns: list[str]  # Unique and never blank: column1, column2 and so on stand in for missing names.
     header: list[str] | None  # The names as the file has them.
     sample: list[Row]  # The first rows.
-    source: Source
+    source: RecordSource
     start: int  # The number of the header's row, or 0.
     options: dict[str, Any]  # `open_table(copy, **options)` reads a copy of the file in the same way.
 
@@ -91,12 +89,6 @@ def open_table(
     )
 
 
-def chunks(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
-    rest = iter(items)
-    while chunk := list(islice(rest, size)):
-        yield chunk
-
-
 def unique_names(names: list[str]) -> list[str]:
     taken: dict[str, None] = {}
     for position, name in enumerate(names, 1):
@@ -107,7 +99,7 @@ def unique_names(names: list[str]) -> list[str]:
     return list(taken)
 
 
-def _open_source(path: Path, name: str, sheet: str | None, delimiter: str | None) -> Source:
+def _open_source(path: Path, name: str, sheet: str | None, delimiter: str | None) -> RecordSource:
     magic = read_magic(path, name)
     if magic == WORKBOOK:
         from thnet.tables.workbook import workbook_source
@@ -122,7 +114,7 @@ def _open_source(path: Path, name: str, sheet: str | None, delimiter: str | None
     return text_source(path, name, read_head(path, name), delimiter=delimiter)
 
 
-def _find_width(names: list[str], records: list[Record], source: Source) -> int:
+def _find_width(names: list[str], records: list[Record], source: RecordSource) -> int:
     if source.width:
         return max(source.width, *(extent(cells) for _, cells in records))
     # In delimited text a row that is wider than the others has a stray delimiter, not a column of its own.
@@ -133,7 +125,7 @@ def _find_width(names: list[str], records: list[Record], source: Source) -> int:
     return max(min(extent(cells), usual) for _, cells in records)
 
 
-def _content(source: Source, *, after: int = 0) -> Iterator[Record]:
+def _content(source: RecordSource, *, after: int = 0) -> Iterator[Record]:
     return (record for record in source.records() if record[0] > after and extent(record[1]))
 
 

@@ -19,7 +19,7 @@ MAX_COLUMNS = 1_000
 
 
 @dataclass(frozen=True)
-class Source:
+class RecordSource:
     records: Callable[[], Iterator[Record]]  # Each call reads the file from its start.
     names: list[str] | None = None  # Set where the format itself names the columns.
     width: int = 0  # Set where the format fixes each cell's column.
@@ -43,7 +43,7 @@ def check_width(width: int, name: str) -> None:
         )
 
 
-def text_source(path: Path, name: str, head: bytes, *, delimiter: str | None) -> Source:
+def text_source(path: Path, name: str, head: bytes, *, delimiter: str | None) -> RecordSource:
     encoding = find_encoding(head, name)
     with closing(read_lines(path, name, encoding)) as lines:
         first = list(islice(lines, 200))
@@ -57,10 +57,10 @@ def text_source(path: Path, name: str, head: bytes, *, delimiter: str | None) ->
     if start.lower().startswith(("<html", "<!doctype", "<?xml", "<table", "%pdf")):
         raise THNetError("{file} is a web page or a document. Save its table as XLSX or CSV.", file=name)
     dialect = delimited.find_dialect(first, is_csv=".csv" in suffixes, delimiter=delimiter)
-    return Source(lambda: delimited.split(read_lines(path, name, encoding), dialect))
+    return RecordSource(lambda: delimited.split(read_lines(path, name, encoding), dialect))
 
 
-def _json_source(objects: Callable[[], Iterator[tuple[int, dict[str, Cell]]]], name: str) -> Source:
+def _json_source(objects: Callable[[], Iterator[tuple[int, dict[str, Cell]]]], name: str) -> RecordSource:
     # Any object may bring a new key, and a column that is missed would be lost from the output.
     keys: dict[str, Cell] = {}
     count = 0
@@ -69,7 +69,9 @@ def _json_source(objects: Callable[[], Iterator[tuple[int, dict[str, Cell]]]], n
         count += 1
         check_width(len(keys), name)
     names = list(keys)
-    return Source(lambda: ((number, [item.get(key) for key in names]) for number, item in objects()), names, rows=count)
+    return RecordSource(
+        lambda: ((number, [item.get(key) for key in names]) for number, item in objects()), names, rows=count
+    )
 
 
 def _parse_lines(lines: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, Cell]]]:

@@ -18,7 +18,7 @@ from openpyxl.utils.escape import unescape
 
 from thnet.messages import THNetError
 from thnet.tables.cells import Cell, Record, filled
-from thnet.tables.sources import Source
+from thnet.tables.sources import RecordSource
 from thnet.tables.streams import open_bytes
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
@@ -58,7 +58,7 @@ def list_sheets(path: Path, name: str) -> list[str]:
     return sorted(shapes, key=lambda title: not shapes[title])
 
 
-def workbook_source(path: Path, name: str, sheet: str | None) -> Source:
+def workbook_source(path: Path, name: str, sheet: str | None) -> RecordSource:
     with _open(path, name) as book:
         title = _choose_sheet(book, name, sheet)
         rows, width = _measure(book[title])
@@ -67,7 +67,7 @@ def workbook_source(path: Path, name: str, sheet: str | None) -> Source:
         with _open(path, name) as book:
             yield from _records(book[title])
 
-    return Source(records, width=max(width, 1), rows=rows or None, sheet=title)
+    return RecordSource(records, width=max(width, 1), rows=rows or None, sheet=title)
 
 
 def _choose_sheet(book: openpyxl.Workbook, name: str, sheet: str | None) -> str:

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.utils.data import DataLoader
 
+from thnet.chunks import chunks
 from thnet.inference.runtime import core_count
 from thnet.model.encoders import WordEncoder
 from thnet.model.inputs import Inputs, Sentence, stack_words
 from thnet.model.network import Batch
-from thnet.tables.reader import chunks
 from thnet.training.examples import Example
 
 Item = TypeVar("Item")
@@ -27,7 +27,7 @@ Rows = NDArray[np.intp]
 _POOL = 50  # Batches are sorted by length within pools of this many, so that their make-up still varies.
 
 
-class Lesson(NamedTuple):
+class LabelledBatch(NamedTuple):
     """A batch with its answers. The last three are (pairs, classes of all the tasks)."""
 
     batch: Batch
@@ -35,11 +35,11 @@ class Lesson(NamedTuple):
     columns: Tensor  # True at the pair's own task
     same: Tensor  # True at "same" of a two-way task
 
-    def to(self, device: torch.device) -> Lesson:
+    def to(self, device: torch.device) -> LabelledBatch:
         def move(tensor: Any) -> Any:
             return None if tensor is None else tensor.to(device, non_blocking=True)
 
-        return Lesson(Batch(*map(move, self.batch)), *map(move, self[1:]))
+        return LabelledBatch(Batch(*map(move, self.batch)), *map(move, self[1:]))
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Corpus:
         batches = np.split(order, range(size, len(order), size))
         return batches if rng is None else [batches[k] for k in rng.permutation(len(batches))]
 
-    def lesson(self, rows: Rows, *, mirror: bool = False) -> Lesson:
+    def lesson(self, rows: Rows, *, mirror: bool = False) -> LabelledBatch:
         """`mirror` swaps the two sentences of the two-way pairs."""
         same = np.zeros_like(self.columns[rows])
         for task in self.inputs.config.tasks:
@@ -104,7 +104,7 @@ class Corpus:
         if self.stored_words is not None:
             arrays.append(stack_words([self.stored_words[k] for k in sides])[0])
         answers = map(torch.from_numpy, (self.targets[rows], self.columns[rows], same))
-        return Lesson(Batch(*map(torch.from_numpy, arrays)), *answers)
+        return LabelledBatch(Batch(*map(torch.from_numpy, arrays)), *answers)
 
 
 def in_workers(function: Callable[[Item], Result], items: Sequence[Item], *, most: int = 4) -> Iterable[Result]:

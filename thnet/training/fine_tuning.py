@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from thnet.analysis.differences import paired_difference
 from thnet.analysis.metrics import confusion
 from thnet.inference.checkpoint import CONFIG
 from thnet.inference.matcher import Matcher
 from thnet.knowledge.lexicon import Words
+from thnet.training.labelled import Labelled, divide
 from thnet.training.loop import Watch
 from thnet.training.settings import Design, default_settings
-from thnet.training.studies.bench import verdicts_of
-from thnet.training.studies.data import Labelled, divide
-from thnet.training.studies.differences import paired_difference
 from thnet.training.trainer import train_model
+from thnet.training.validation import verdicts_of
 
 MOST = (None, 5000, 10_000)  # Of train, dev and test pairs
 _CHANGES_KEPT = 200

@@ -21,7 +21,7 @@ from thnet.model import losses
 from thnet.model.config import Task
 from thnet.paths import atomic
 from thnet.training import hardware
-from thnet.training.corpus import Corpus, Lesson, Rows, in_workers
+from thnet.training.corpus import Corpus, LabelledBatch, Rows, in_workers
 from thnet.training.settings import Settings
 from thnet.training.validation import Figures, calibrate, measure, predict_logits
 
@@ -36,7 +36,7 @@ _SAVE_SECONDS = 60
 
 
 @dataclass
-class Record:
+class LoopState:
     """How far a run has come."""
 
     step: int = 0
@@ -103,7 +103,7 @@ class _Run:
                 transformer.set_attn_implementation("eager")
         self.per_epoch = -(-len(train) // settings.batch_size)
         self.planned = self.per_epoch * settings.epochs
-        self.record = Record()
+        self.record = LoopState()
         self.averaged = copy.deepcopy(model)
         self.trained, self.means = ([p for p in m.parameters() if p.requires_grad] for m in (model, self.averaged))
         self.optimizer = torch.optim.AdamW(_parameter_groups(model, settings), fused=True)
@@ -130,12 +130,12 @@ class _Run:
             record.seconds += -clock + (clock := time.monotonic())
             yield checked
 
-    def _lessons(self) -> Iterator[Lesson]:
+    def _lessons(self) -> Iterator[LabelledBatch]:
         """This process's share of each remaining batch. The order depends only on the seed and the epoch."""
         first_epoch, done = divmod(self.record.step, self.per_epoch)
         rank, processes = hardware.rank(), hardware.world_size()
 
-        def lesson(item: tuple[Rows, bool]) -> Lesson:
+        def lesson(item: tuple[Rows, bool]) -> LabelledBatch:
             rows, mirror = item
             return self.train.lesson(rows[rank % len(rows) :: processes], mirror=mirror)
 
@@ -144,7 +144,7 @@ class _Run:
             plan = [(rows, rng.random() < 0.5) for rows in self.train.batches(self.settings.batch_size, rng)]
             yield from in_workers(lesson, plan[done if epoch == first_epoch else 0 :])
 
-    def _learn(self, lesson: Lesson) -> Tensor:
+    def _learn(self, lesson: LabelledBatch) -> Tensor:
         step, settings = self.record.step, self.settings
         # Seeding each step lets a resumed run repeat the dropout of an unbroken one.
         torch.manual_seed(hash((settings.seed, step, hardware.rank())) % 2**63)
@@ -216,7 +216,7 @@ class _Run:
         return {name: part.state_dict() for name, part in self._parts().items()} | {"record": vars(self.record)}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.record = Record(**state["record"])
+        self.record = LoopState(**state["record"])
         for name, part in self._parts().items():
             if state[name]:
                 part.load_state_dict(state[name])

@@ -29,7 +29,7 @@ _DEV_SHARE, _DEV_MOST = 0.15, 5000
 
 
 @dataclass(frozen=True)
-class Data:
+class Splits:
     """No train pair is also in dev or test."""
 
     name: str
@@ -49,7 +49,7 @@ class Data:
         *,
         implied: int = 0,
         seed: int = 0,
-    ) -> Data:
+    ) -> Splits:
         """Without `dev`, a slice of `train` serves. `implied` adds up to so many pairs that the labels imply."""
         if implied and not task.two_way:
             raise THNetError("CoSENT and implied pairs need two classes; this data has three.")
@@ -66,7 +66,7 @@ class Data:
 
 
 def train_model(
-    data: Data,
+    data: Splits,
     design: Design,
     settings: Settings,
     folder: Path,

@@ -12,6 +12,7 @@ from scipy.optimize import minimize
 from sklearn.metrics import accuracy_score, f1_score, log_loss
 from torch import nn
 
+from thnet.inference.matcher import Matcher
 from thnet.inference.probabilities import calibrated, decide, softmax
 from thnet.model.config import Task
 from thnet.training.corpus import Corpus, in_workers
@@ -78,3 +79,8 @@ def _fitted(task: Task, logits: NDArray[np.float32], targets: NDArray[np.float32
 
     best = minimize(cost, np.zeros(1 + len(task.labels)), method="L-BFGS-B").x
     return replace(task, scale=float(np.exp(best[0])), bias=tuple(best[1:].tolist()))
+
+
+def verdicts_of(matcher: Matcher, pairs: Sequence[tuple[str, str]]) -> NDArray[np.intp]:
+    """Each usable pair's index into the task's labels."""
+    return np.array([matcher.task.labels.index(score.prediction or "") for score in matcher.score(pairs)])

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from thnet.language import t
 from thnet.messages import Message, THNetError
-from thnet.ui.language import t
+from thnet.reports.wording import translated
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -23,22 +24,13 @@ _PATTERNS = re.compile(r"(?<=\\:)|(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=](?: |$)
 
 def plain(text: object) -> str:
     """Markdown that reads exactly as `text`, on one line. Use it for any label that holds a user's text."""
-    line = " ".join(_text(text).split())
+    line = " ".join(translated(text).split())
     return _PATTERNS.sub(":gray[]", _MARKUP.sub(r"\\\g<0>", line))
-
-
-def markup(text: object) -> str:
-    """HTML that reads exactly as `text`."""
-    return escape(_text(text))
 
 
 def section(title: str, summary: str) -> None:
     """A heading, with a line on how to read what follows."""
     st.html(f'<div class="th-section"><h2>{escape(title)}</h2><p>{escape(summary)}</p></div>')
-
-
-def _text(text: object) -> str:
-    return t(text) if isinstance(text, Message) else str(text)
 
 
 def show_error(error: Exception | Message | str) -> None:

@@ -10,22 +10,26 @@ import streamlit as st
 from streamlit.errors import StreamlitPageNotFoundError
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from thnet import language
 from thnet.inference.catalogue import list_models
 from thnet.inference.matcher import Matcher
-from thnet.ui import language, visitor
+from thnet.language import t
+from thnet.reports.document import STYLES
+from thnet.reports.wording import task_title
+from thnet.ui import visitor
 from thnet.ui.display import ASSETS, guard, plain, show_error
-from thnet.ui.language import t
 from thnet.ui.models import DEFAULT_MODEL, shared_matcher
 from thnet.ui.widgets import kept
 
 
 def set_up(title: str, purpose: str) -> None:
     """Start a page. From here on an uncaught error ends the page with a plain message."""
+    language.follow(visitor.language)
     if context := get_script_run_ctx():
         context.on_script_error = _show_uncaught
     st.set_page_config(f"{title} · THNet", ASSETS / "icon.svg", layout="wide", initial_sidebar_state=240)
     st.html(ASSETS / "style.css")
-    st.html(ASSETS / "cards.css")
+    st.html(STYLES / "cards.css")
     with st.sidebar:
         _navigation()
         picker = st.container()
@@ -47,18 +51,6 @@ def matcher() -> Matcher:
     chosen, words = _with_task(shared_matcher(_model())), own_words()
     # Kept for the session, since a matcher remembers the sentences that it has read.
     return kept("taught", (shared_matcher(_model()), chosen.task.name, words), lambda: chosen.with_words(words))
-
-
-def task_title(name: str) -> str:
-    """A task's name in the visitor's language. Users' own tasks keep the name that they gave."""
-    shipped = {"general": t("General"), "banking": t("Banking"), "payments": t("Payments")}
-    return (shipped | {"entailment": t("Entailment")}).get(name, name)
-
-
-def label_title(label: str) -> str:
-    """A prediction in the visitor's language."""
-    titles = {"same": t("Same"), "different": t("Different"), "entailment": t("Entailment")}
-    return (titles | {"neutral": t("Neutral"), "contradiction": t("Contradiction")}).get(label, label)
 
 
 def _show_uncaught(error: Exception) -> bool:

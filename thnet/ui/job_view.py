@@ -9,12 +9,12 @@ from typing import Any
 
 import streamlit as st
 
-from thnet.jobs import store
-from thnet.jobs.job import Job
-from thnet.jobs.records import State, Status
+from thnet.language import t
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain, show_error
-from thnet.ui.language import t
+from thnet.workspace.jobs import store
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.records import State, Status
 
 PARAMETER = "job"
 

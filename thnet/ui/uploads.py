@@ -15,6 +15,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from thnet.language import t
 from thnet.messages import THNetError
 from thnet.paths import data_folder
 from thnet.tables import limits
@@ -23,7 +24,6 @@ from thnet.tables.columns import PairColumns, find_pair_columns, find_text_colum
 from thnet.tables.reader import WORKBOOK, Table, open_table
 from thnet.tables.streams import read_magic
 from thnet.ui.display import guard, plain
-from thnet.ui.language import t
 
 EXTENSIONS = ["csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet"]
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 30

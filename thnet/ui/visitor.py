@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from thnet.language import LANGUAGES
 from thnet.messages import THNetError
 from thnet.paths import atomic, data_folder
 
@@ -68,3 +70,12 @@ def choose(**chosen: str) -> None:
     choices().update(chosen)
     with suppress(OSError):  # On a full disk the choice still holds for this tab.
         save("choices", choices())
+
+
+def language() -> str:
+    """The visitor's choice, else the browser's language; English outside a page."""
+    if get_script_run_ctx(suppress_warning=True) is None:
+        return "en"
+    if (chosen := choices().get("language")) in LANGUAGES:
+        return str(chosen)
+    return "zh" if (st.context.locale or "").lower().startswith("zh") else "en"

@@ -8,19 +8,19 @@ from typing import Any
 
 import streamlit as st
 
-from thnet.jobs.training import WORD_TABLE, run_ablation
 from thnet.knowledge.sources import openhownet_ready
+from thnet.language import t
 from thnet.messages import Message, THNetError
-from thnet.training.studies.catalogue import STUDIES
-from thnet.training.studies.planning import estimate_seconds, plan, settle
-from thnet.training.studies.request import BUDGETS, MAX_SEEDS, Request
+from thnet.studies.catalogue import STUDIES
+from thnet.studies.planning import estimate_seconds, plan, settle
+from thnet.studies.request import BUDGETS, MAX_SEEDS, StudyRequest
 from thnet.ui import frame
 from thnet.ui.display import guard, plain, section
 from thnet.ui.job_view import start_job
-from thnet.ui.language import t
 from thnet.ui.train.data import Checked, choose_pairs, duration
 from thnet.ui.uploads import upload_table
 from thnet.ui.widgets import switch
+from thnet.workspace.jobs.training import WORD_TABLE, run_ablation
 
 
 def show_form() -> None:
@@ -49,7 +49,7 @@ def _show_start(checked: Checked) -> None:
         start_job(run_ablation, parameters, title=title, files=checked.files | files, queue="long")
 
 
-def _choose_request() -> tuple[Request, dict[str, Path]]:
+def _choose_request() -> tuple[StudyRequest, dict[str, Path]]:
     matcher = frame.matcher()
     study = _choose(t("What to compare"), {name: t(s.title) for name, s in STUDIES.items()}, "study", width=220)
     budgets = {name: t(budget.title) for name, budget in BUDGETS.items()}
@@ -59,12 +59,12 @@ def _choose_request() -> tuple[Request, dict[str, Path]]:
         key="ablate_budget",
         help=t("Quick trains on at most {count:,} pairs. Full uses all, for longer.", count=BUDGETS["quick"].most[0]),
     )
-    request = Request(study, budget, model=matcher.name, task=matcher.task.name, words=frame.own_words())
+    request = StudyRequest(study, budget, model=matcher.name, task=matcher.task.name, words=frame.own_words())
     with st.popover(t("More options"), icon=":material/tune:", key="ablate_more"):
         return _choose_more(request)
 
 
-def _choose_more(request: Request) -> tuple[Request, dict[str, Path]]:
+def _choose_more(request: StudyRequest) -> tuple[StudyRequest, dict[str, Path]]:
     starts = {"auto": t("Whichever suits the number of pairs"), "scratch": t("The paper's model, from scratch")}
     starts["frozen"] = t("A fresh head on {model}", model=request.model)
     start = _choose(t("What is trained"), starts, "start_from", disabled=request.study == "layers")

@@ -8,25 +8,26 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from thnet.jobs.job import Job
-from thnet.jobs.training import STUDY, WORD_TABLE, live_points
+from thnet.analysis.differences import is_measurable
+from thnet.language import t
+from thnet.reports.document import Report
+from thnet.reports.pictures import Spec
+from thnet.reports.study.tables import accuracy_chart, difference_chart, grid_table, list_table, text
+from thnet.studies.catalogue import STUDIES
+from thnet.studies.planning import plan
+from thnet.studies.request import BUDGETS, settings_text
+from thnet.studies.results import COLUMNS, Manifest, StudyResults, full_name
 from thnet.tables.writer import table_bytes
-from thnet.training.studies.catalogue import STUDIES
-from thnet.training.studies.differences import is_measurable
-from thnet.training.studies.planning import plan
-from thnet.training.studies.request import BUDGETS, settings_text
-from thnet.training.studies.results import COLUMNS, Manifest, Results, full_name
-from thnet.ui.ablations.tables import accuracy_chart, difference_chart, grid_table, list_table, text
 from thnet.ui.display import plain
-from thnet.ui.language import t
-from thnet.ui.pictures import Spec, chart_downloads
-from thnet.ui.report import Report, report_button
+from thnet.ui.downloads import chart_downloads, report_button
 from thnet.ui.train.curves import curve_charts, show_curves
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.training import STUDY, WORD_TABLE, live_points
 
 
 def show_live(job: Job) -> None:
     if Manifest.load(job.folder / STUDY):
-        results = Results.load(job.folder / STUDY)
+        results = StudyResults.load(job.folder / STUDY)
         show_curves(_curves(results, live_points(job.folder)))
         if results.lines:
             st.dataframe(list_table(results.lines), hide_index=True)
@@ -37,7 +38,7 @@ def show_results(job: Job) -> None:
     done = job.status().state == "done"
     if not done and not Manifest.load(job.folder / STUDY):
         return
-    results = Results.load(job.folder / STUDY)
+    results = StudyResults.load(job.folder / STUDY)
     if not results.complete and (done or results.outcomes):
         count = len(plan(results.manifest.request))
         st.warning(t("Only {done} of {count} runs have results.", done=len(results.outcomes), count=count))
@@ -53,7 +54,7 @@ def show_results(job: Job) -> None:
         runs.dataframe(_runs_table(results), hide_index=True)
 
 
-def study_report(results: Results) -> Report:
+def study_report(results: StudyResults) -> Report:
     study = STUDIES[results.manifest.request.study]
     report = Report(f"{t(study.title)} · {results.manifest.name}").paragraph(study.question).heading(t("Finding"))
     for sentence in dict.fromkeys([results.conclusion, *results.cautions, *(line.sentence for line in results.lines)]):
@@ -69,7 +70,7 @@ def study_report(results: Results) -> Report:
     return report.heading(t("Each run")).table(_runs_table(results))
 
 
-def _show_findings(results: Results) -> None:
+def _show_findings(results: StudyResults) -> None:
     clear = any(is_measurable(line.difference) for line in results.lines if line.difference)
     st.info(f"**{plain(results.conclusion)}**", icon=":material/insights:" if clear else ":material/balance:")
     for caution in results.cautions:
@@ -83,7 +84,7 @@ def _show_findings(results: Results) -> None:
     st.caption(plain(_method(results)))
 
 
-def _show_downloads(job: Job, results: Results) -> None:
+def _show_downloads(job: Job, results: StudyResults) -> None:
     request, reading = results.manifest.request, job.parameters["reading"]
     button = partial(st.download_button, on_click="ignore", icon=":material/download:")
     command = "thnet ablate FILE" + "".join(f" --{split} {split.upper()}" for split in reading if split != "train")
@@ -97,16 +98,16 @@ def _show_downloads(job: Job, results: Results) -> None:
         st.code(f"{command} --settings settings.json -o results", language=None)
 
 
-def _tables(results: Results) -> list[pd.DataFrame]:
+def _tables(results: StudyResults) -> list[pd.DataFrame]:
     return [table for table in (grid_table(results.lines), list_table(results.lines)) if table is not None]
 
 
-def _charts(results: Results) -> dict[str, Spec]:
+def _charts(results: StudyResults) -> dict[str, Spec]:
     charts = {"accuracy": accuracy_chart(results.lines), "differences": difference_chart(results.lines)}
     return {name: chart for name, chart in charts.items() if chart}
 
 
-def _method(results: Results) -> str:
+def _method(results: StudyResults) -> str:
     manifest = results.manifest
     return t(
         "{method} Budget: {budget}, with {train:,} training pairs and {test:,} test pairs. Seeds: {seeds}; ± is their "
@@ -120,13 +121,15 @@ def _method(results: Results) -> str:
     )
 
 
-def _curves(results: Results, live: dict[str, list[dict[str, float]]]) -> Iterator[tuple[str, list[dict[str, float]]]]:
+def _curves(
+    results: StudyResults, live: dict[str, list[dict[str, float]]]
+) -> Iterator[tuple[str, list[dict[str, float]]]]:
     points = live | {run.name: outcome.points for run, outcome in results.outcomes}
     for run in plan(results.manifest.request):
         yield text(full_name(run.variant.title, run.variant.group)), points.get(run.name, [])
 
 
-def _runs_table(results: Results) -> pd.DataFrame:
+def _runs_table(results: StudyResults) -> pd.DataFrame:
     rows = [
         {
             t("Variant"): text(full_name(run.variant.title, run.variant.group)),

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from thnet.jobs.batch import export, submit_export
-from thnet.jobs.job import Job
+from thnet.language import t
 from thnet.paths import content_of
 from thnet.tables.workbook_writer import MAX_CELL
 from thnet.ui.batch.view import View
 from thnet.ui.display import guard, show_error
-from thnet.ui.language import t
+from thnet.workspace.jobs.batch import export, submit_export
+from thnet.workspace.jobs.job import Job
 
 INSTANT_CELLS = 200_000
 

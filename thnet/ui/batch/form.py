@@ -11,17 +11,18 @@ import streamlit as st
 from thnet.analysis.results import fitting_task
 from thnet.inference.catalogue import list_models
 from thnet.inference.matcher import Matcher
-from thnet.jobs.batch import Model, Request, submit_batch
+from thnet.language import t
 from thnet.messages import THNetError
 from thnet.paths import SAMPLE_PAIRS
+from thnet.reports.wording import task_title
 from thnet.tables.columns import PairColumns
 from thnet.tables.writer import table_bytes
 from thnet.ui import frame, visitor
 from thnet.ui.display import guard, plain
 from thnet.ui.job_view import open_job
-from thnet.ui.language import t
 from thnet.ui.models import shared_matcher
 from thnet.ui.uploads import Upload, choose_pair_columns, upload_table
+from thnet.workspace.jobs.batch import BatchRequest, ModelChoice, submit_batch
 
 TEMPLATE = (
     ["sentence1", "sentence2", "label"],
@@ -44,25 +45,27 @@ def show_form() -> None:
             _show_start(upload, columns)
 
 
-def choose_rival(model: Model, labels: tuple[str, ...], *, key: str) -> Model | None:
+def choose_rival(model: ModelChoice, labels: tuple[str, ...], *, key: str) -> ModelChoice | None:
     """A second model, or another task of the same one, that answers with the same labels."""
     name = st.selectbox(t("Compare with"), list_models(), None, key=key, placeholder=t("No other model"), width=220)
     if name is None:
         return None
     rival = shared_matcher(name)
     tasks = {
-        task.name: frame.task_title(task.name)
+        task.name: task_title(task.name)
         for task in rival.tasks.values()
-        if task.labels == labels and Model(name, task.name) != model
+        if task.labels == labels and ModelChoice(name, task.name) != model
     }
     if not tasks:
         st.info(t("That model has no other task with these labels."))
         return None
     start = list(tasks).index(model.task) if model.task in tasks else 0
-    return Model(name, st.selectbox(t("Its task"), tasks, start, tasks.__getitem__, key=f"{key}_{name}", width=180))
+    return ModelChoice(
+        name, st.selectbox(t("Its task"), tasks, start, tasks.__getitem__, key=f"{key}_{name}", width=180)
+    )
 
 
-def start_batch(path: Path, request: Request) -> None:
+def start_batch(path: Path, request: BatchRequest) -> None:
     open_job(submit_batch(path, request, owner=visitor.identity()))
     st.rerun()
 
@@ -75,14 +78,16 @@ def _download(label: str, data: Callable[[], bytes], file_name: str) -> None:
 
 def _show_start(upload: Upload, columns: PairColumns) -> None:
     matcher = _matcher_for(upload, columns)
-    model = Model(matcher.name, matcher.task.name)
+    model = ModelChoice(matcher.name, matcher.task.name)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = t("Score {rows:,} rows", rows=upload.rows)
         pressed = st.button(label, type="primary", icon=":material/play_arrow:", key="batch_start")
         rival = choose_rival(model, matcher.task.labels, key="batch_rival")
     if pressed:
         table, models = upload.table, [model, rival] if rival else [model]
-        request = Request(table.options, columns, upload.rows, table.path.stat().st_size, models, frame.own_words())
+        request = BatchRequest(
+            table.options, columns, upload.rows, table.path.stat().st_size, models, frame.own_words()
+        )
         start_batch(table.path, request)
 
 
@@ -95,5 +100,5 @@ def _matcher_for(upload: Upload, columns: PairColumns) -> Matcher:
         st.warning(plain(t("The rows can be scored, but not measured. {reason}", reason=error.message)))
         return chosen
     if matcher is not chosen:
-        st.info(plain(t("These labels need the task {task}, so it is used.", task=frame.task_title(matcher.task.name))))
+        st.info(plain(t("These labels need the task {task}, so it is used.", task=task_title(matcher.task.name))))
     return matcher

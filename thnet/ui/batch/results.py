@@ -7,26 +7,26 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from thnet import language
 from thnet.analysis.evaluation import Evaluation
-from thnet.analysis.results import Results
+from thnet.analysis.results import TableResults
 from thnet.analysis.summary import evaluate_runs
 from thnet.analysis.thresholds import Goal
 from thnet.analysis.verdicts import UNSCORED, Rule
-from thnet.jobs.batch import Request
-from thnet.jobs.job import Job
-from thnet.jobs.records import Status
+from thnet.language import t
 from thnet.messages import THNetError
-from thnet.ui import language
+from thnet.reports.evaluation.report import evaluation_report
+from thnet.reports.evaluation.tables import describe_rule
+from thnet.reports.wording import label_title
 from thnet.ui.batch import tabs
 from thnet.ui.batch.downloads import show_downloads
-from thnet.ui.batch.report import evaluation_report
-from thnet.ui.batch.tables import describe_rule
 from thnet.ui.batch.view import KEEP_SECONDS, View, load
 from thnet.ui.display import guard, plain, show_error
-from thnet.ui.frame import label_title
-from thnet.ui.language import t
-from thnet.ui.report import report_button
+from thnet.ui.downloads import report_button
 from thnet.ui.widgets import switch
+from thnet.workspace.jobs.batch import BatchRequest
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.records import Status
 
 
 def show_results(job: Job, status: Status) -> None:
@@ -44,7 +44,7 @@ def show_results(job: Job, status: Status) -> None:
     with controls:
         threshold, review = _choose_rule(results, job.id)
     rules, evaluations = _apply(results, (job.id, status.seconds), threshold, review)
-    view = View(job, status, Request.of(job.parameters), results, cells, rules, evaluations)
+    view = View(job, status, BatchRequest.of(job.parameters), results, cells, rules, evaluations)
     with summary:
         _show_counts(view)
         _show_files(view)
@@ -52,7 +52,7 @@ def show_results(job: Job, status: Status) -> None:
     _show_tabs(view)
 
 
-def _choose_rule(results: Results, key: str) -> tuple[float | Goal | None, float]:
+def _choose_rule(results: TableResults, key: str) -> tuple[float | Goal | None, float]:
     rule, threshold = results.runs[0].rule, None
     if rule.two_way:
         threshold = _choose_threshold(rule, key, labelled=results.labels is not None)
@@ -75,7 +75,7 @@ def _choose_threshold(rule: Rule, key: str, *, labelled: bool) -> float | Goal |
 
 
 def _apply(
-    results: Results, key: tuple[str, float], threshold: float | Goal | None, review: float
+    results: TableResults, key: tuple[str, float], threshold: float | Goal | None, review: float
 ) -> tuple[list[Rule], list[Evaluation]]:
     """The rules in force and their figures. If a goal cannot be met, the page says so and keeps the model's own."""
     own = None if isinstance(threshold, Goal) else threshold
@@ -88,7 +88,7 @@ def _apply(
 
 
 @st.cache_resource(max_entries=8, ttl=KEEP_SECONDS, show_spinner=False)
-def _evaluate(_results: Results, key: Any, threshold: float | Goal | None, review: float) -> list[Evaluation]:
+def _evaluate(_results: TableResults, key: Any, threshold: float | Goal | None, review: float) -> list[Evaluation]:
     return evaluate_runs(_results, threshold=threshold, review=review)
 
 

@@ -9,14 +9,14 @@ import pandas as pd
 import streamlit as st
 
 from thnet.analysis.verdicts import UNSCORED, Rule
+from thnet.language import t
+from thnet.reports.evaluation.tables import run_title
+from thnet.reports.wording import label_title
 from thnet.ui.batch.downloads import show_downloads
-from thnet.ui.batch.tables import run_title
 from thnet.ui.batch.view import View
 from thnet.ui.display import guard
-from thnet.ui.frame import label_title
-from thnet.ui.language import t
+from thnet.ui.explore.evidence import show_explanation
 from thnet.ui.models import shared_matcher
-from thnet.ui.pair_view import show_explanation
 from thnet.ui.widgets import SHOWN_CHARACTERS, SHOWN_COLUMNS, SHOWN_ROWS
 
 

@@ -11,17 +11,17 @@ import streamlit as st
 
 from thnet.analysis.comparison import compare, differing_rows
 from thnet.analysis.evaluation import CONFIDENT, curve_labels, doubtful_labels
-from thnet.analysis.slices import TITLES, Grouping, group_by_trait, group_by_values, slice_by
+from thnet.analysis.slices import TITLES, Slicing, group_by_trait, group_by_values, slice_by
 from thnet.analysis.verdicts import UNSCORED, Rule
-from thnet.jobs.batch import INPUT
-from thnet.ui.batch import charts, tables
+from thnet.language import t
+from thnet.reports.evaluation import charts, tables
+from thnet.reports.wording import label_title
 from thnet.ui.batch.form import choose_rival, start_batch
 from thnet.ui.batch.rows import show_rows
 from thnet.ui.batch.view import View
 from thnet.ui.display import plain, section
-from thnet.ui.frame import label_title
-from thnet.ui.language import t
-from thnet.ui.pictures import chart_downloads
+from thnet.ui.downloads import chart_downloads
+from thnet.workspace.jobs.batch import INPUT
 
 
 def in_order(rule: Rule) -> list[str]:
@@ -109,7 +109,7 @@ def _confusion_grid(view: View) -> tuple[int, int] | None:
     return picked
 
 
-def chosen_grouping(view: View) -> Callable[[], dict[str, Grouping]]:
+def chosen_grouping(view: View) -> Callable[[], dict[str, Slicing]]:
     """The user's column that the slices were last cut by, if any, to be worked out when it is needed."""
     index = st.session_state.get(f"sliced_{view.job.id}")
     if index is None:

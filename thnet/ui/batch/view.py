@@ -12,13 +12,13 @@ import pyarrow.parquet
 import streamlit as st
 
 from thnet.analysis.evaluation import Evaluation
-from thnet.analysis.results import Results
+from thnet.analysis.results import TableResults
 from thnet.analysis.verdicts import Rule
-from thnet.jobs.batch import CELLS, RESULTS, Request
-from thnet.jobs.job import Job
-from thnet.jobs.records import Status
-from thnet.jobs.result_files import DAMAGED, load_results
 from thnet.messages import THNetError
+from thnet.workspace.jobs.batch import CELLS, RESULTS, BatchRequest
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.records import Status
+from thnet.workspace.jobs.result_files import DAMAGED, load_results
 
 KEEP_SECONDS = 600
 
@@ -27,8 +27,8 @@ KEEP_SECONDS = 600
 class View:
     job: Job
     status: Status
-    request: Request
-    results: Results
+    request: BatchRequest
+    results: TableResults
     cells: pyarrow.Table  # The user's columns, as text.
     rules: list[Rule]  # One for each run, as the visitor has set them.
     evaluations: list[Evaluation]  # One for each run, or none without labels.
@@ -59,7 +59,7 @@ class View:
 
 
 @st.cache_resource(max_entries=4, ttl=KEEP_SECONDS, show_spinner=False)
-def load(folder: Path, seconds: float) -> tuple[Results, pyarrow.Table]:
+def load(folder: Path, seconds: float) -> tuple[TableResults, pyarrow.Table]:
     """seconds: how long the job ran, which tells one run of it from the next."""
     try:
         return load_results(folder / RESULTS), pyarrow.parquet.ParquetFile(folder / CELLS).read()

@@ -8,17 +8,17 @@ from thnet.analysis.lists import SentenceList
 from thnet.analysis.retrieval import DEFAULT_TOP, Faq
 from thnet.analysis.shortlist import MAX_SENTENCES, check_task
 from thnet.inference.matcher import Matcher
-from thnet.jobs.matching import describe, group_upload, match_upload
+from thnet.language import t
 from thnet.messages import Message, THNetError
 from thnet.paths import SAMPLES
 from thnet.ui import frame
 from thnet.ui.display import guard, plain
 from thnet.ui.job_view import show_recent_jobs, start_job
-from thnet.ui.language import t
 from thnet.ui.match import parts
 from thnet.ui.match.matches import show_hits
 from thnet.ui.uploads import choose_text_column, upload_table
 from thnet.ui.widgets import kept, switch
+from thnet.workspace.jobs.matching import describe, group_upload, match_upload
 
 EXAMPLE = "退的钱几天能到账"
 PAGE_TOP = 10  # So that the hits of the longest file still fit an Excel sheet.

@@ -6,12 +6,12 @@ import numpy as np
 import streamlit as st
 
 from thnet.analysis.lists import write_groups
-from thnet.jobs.job import Job
-from thnet.jobs.matching import Grouped, load_grouped
+from thnet.language import t
 from thnet.ui.display import section
-from thnet.ui.language import t
 from thnet.ui.match import parts
 from thnet.ui.widgets import kept
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.matching import Grouped, load_grouped
 
 
 def show_groups(job: Job) -> None:

@@ -10,12 +10,12 @@ import streamlit as st
 from thnet.analysis.lists import SentenceList, write_matches
 from thnet.analysis.retrieval import Hits
 from thnet.inference.matcher import Matcher
-from thnet.jobs.job import Job
-from thnet.jobs.matching import Matched, load_matched
+from thnet.language import t
 from thnet.ui.display import plain, section
-from thnet.ui.language import t
 from thnet.ui.match import parts
 from thnet.ui.widgets import kept, switch
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.matching import Matched, load_matched
 
 
 def show_matches(job: Job) -> None:

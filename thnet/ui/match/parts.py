@@ -14,15 +14,15 @@ import streamlit as st
 
 from thnet.analysis.lists import SentenceList
 from thnet.inference.matcher import Matcher
-from thnet.jobs.job import Job
+from thnet.language import t
 from thnet.messages import Message
 from thnet.paths import content_of
-from thnet.ui.cards import percent
+from thnet.reports.pair.cards import percent
 from thnet.ui.display import guard, plain, section
-from thnet.ui.language import t
+from thnet.ui.explore.evidence import model_line, show_explanation
 from thnet.ui.models import shared_matcher
-from thnet.ui.pair_view import model_line, show_explanation
 from thnet.ui.widgets import SHOWN_CHARACTERS, SHOWN_COLUMNS, SHOWN_ROWS, kept
+from thnet.workspace.jobs.job import Job
 
 Column = tuple[str, Sequence[Any]]  # A title and its cells. Users' titles may repeat ours.
 

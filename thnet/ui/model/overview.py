@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from thnet.inference.checkpoint import Checkpoint
+from thnet.language import current, t
 from thnet.model.config import NetworkConfig
+from thnet.reports.wording import task_title
 from thnet.ui.display import plain
-from thnet.ui.frame import task_title
-from thnet.ui.language import current, t
 from thnet.ui.train.curves import show_curves
 
 _TEXT, _LAYER, _KNOWLEDGE = "#eef1f6", "#d7e6fb", "#fde5cf"
@@ -41,7 +41,7 @@ def diagram(config: NetworkConfig, segmenter: str) -> str:
     """Graphviz source. It names the paper's equations."""
     encoder = t("Pretrained Transformer") if config.pretrained else t("Transformer, trained from scratch")
     matrices = {"binary": t("1 if two words share a sememe"), "graded": t("Shared sememes, weighted by rarity")}
-    composition = t("Compare aligned words, then a BiLSTM") if config.head == "rich" else "BiLSTM"
+    composition = t("Compare aligned words, then a BiLSTM") if config.compares_words else "BiLSTM"
     nodes = {
         "p": (_TEXT, t("Sentence P"), t("cut into words by {segmenter}", segmenter=segmenter)),
         "h": (_TEXT, t("Sentence H"), t("cut into words by {segmenter}", segmenter=segmenter)),
@@ -57,7 +57,7 @@ def diagram(config: NetworkConfig, segmenter: str) -> str:
         f'{name} [fillcolor="{fill}" label={json.dumps(chr(10).join(lines), ensure_ascii=False)}]'
         for name, (fill, *lines) in nodes.items()
     )
-    direct = f'm -> {"lstm" if config.head == "rich" else "verdict"} [style=dashed color="#e07a2e"]'
+    direct = f'm -> {"lstm" if config.compares_words else "verdict"} [style=dashed color="#e07a2e"]'
     return f"""digraph {{
         graph [bgcolor=transparent ranksep=0.3 nodesep=0.4]
         node [shape=box style="rounded,filled" penwidth=0 fontname=Helvetica fontcolor="#1b2433" fontsize=15 width=3.6]

@@ -9,14 +9,14 @@ import pandas as pd
 import streamlit as st
 
 from thnet.analysis.metrics import Estimate
-from thnet.jobs.records import from_json
+from thnet.language import t
 from thnet.messages import THNetError
 from thnet.paths import BUNDLE
-from thnet.training.studies.results import Line
-from thnet.ui.ablations.tables import NONE, figures, text
+from thnet.reports.study.tables import NONE, figures, text
+from thnet.reports.wording import label_title
+from thnet.studies.results import Line
 from thnet.ui.display import plain, section
-from thnet.ui.frame import label_title
-from thnet.ui.language import t
+from thnet.workspace.jobs.records import from_json
 
 RESULTS = BUNDLE / "checkpoints" / "reproduction" / "results.json"
 

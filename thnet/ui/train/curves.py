@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from thnet.ui.language import t
-from thnet.ui.pictures import BLUE, GREEN, GREY, ORANGE, Spec, chart_downloads
+from thnet.language import t
+from thnet.reports.pictures import BLUE, GREEN, GREY, ORANGE, Spec
+from thnet.ui.downloads import chart_downloads
 
 Curves = Iterable[tuple[str, Sequence[dict[str, float]]]]  # A variant's name and its points, for each run
 

@@ -9,11 +9,11 @@ from typing import Any
 import streamlit as st
 
 from thnet.inference.matcher import Matcher
+from thnet.language import t
 from thnet.paths import SAMPLE_PAIRS
-from thnet.training.studies.data import DataCheck, Labelled, Source, check_data, read_labelled
+from thnet.reports.wording import label_title
+from thnet.training.labelled import DataCheck, Labelled, LabelledFile, check_data, read_labelled
 from thnet.ui.display import guard, plain, section
-from thnet.ui.frame import label_title
-from thnet.ui.language import t
 from thnet.ui.uploads import choose_pair_columns, upload_table
 from thnet.ui.widgets import kept
 
@@ -22,7 +22,7 @@ MAX_ROWS = 300_000
 
 @dataclass(frozen=True)
 class Checked:
-    sources: dict[str, Source]
+    sources: dict[str, LabelledFile]
     labelled: Labelled
     check: DataCheck
 
@@ -52,7 +52,7 @@ def choose_pairs(matcher: Matcher, *, key: str) -> Checked | None:
             if upload := upload_table(title, key=f"{key}_{split}", max_rows=MAX_ROWS):
                 chosen[split] = (upload, choose_pair_columns(upload, need_label=True))
     sources = {
-        split: Source(upload.table.path, upload.table.options | asdict(columns))
+        split: LabelledFile(upload.table.path, upload.table.options | asdict(columns))
         for split, (upload, columns) in chosen.items()
         if columns
     }
@@ -74,7 +74,7 @@ def duration(seconds: float) -> str:
     return t("about {hours} hours", hours=round(seconds / 3600))
 
 
-def _check(sources: dict[str, Source], matcher: Matcher) -> Checked:
+def _check(sources: dict[str, LabelledFile], matcher: Matcher) -> Checked:
     with st.spinner(t("Checking the pairs…")):
         labelled = read_labelled(sources, limit=matcher.max_length)
         return Checked(sources, labelled, check_data(labelled, matcher))

@@ -5,14 +5,15 @@ from __future__ import annotations
 import streamlit as st
 
 from thnet.analysis.results import check_labels
-from thnet.jobs.training import run_fine_tuning
+from thnet.language import t
+from thnet.reports.wording import task_title
+from thnet.studies.planning import training_pairs, tuning_seconds
 from thnet.training.settings import Design, default_settings
-from thnet.training.studies.planning import training_pairs, tuning_seconds
 from thnet.ui import frame
 from thnet.ui.display import guard, plain, section
 from thnet.ui.job_view import start_job
-from thnet.ui.language import t
 from thnet.ui.train.data import Checked, choose_pairs, duration
+from thnet.workspace.jobs.training import run_fine_tuning
 
 
 def show_form() -> None:
@@ -25,7 +26,7 @@ def _show_start(checked: Checked) -> None:
     labels, words = checked.labelled.labels, frame.own_words()
     matcher = frame.matcher().with_labels(labels)
     check_labels(matcher, labels)
-    task = frame.task_title(matcher.task.name)
+    task = task_title(matcher.task.name)
     section(t("Fine-tune"), t("A copy of {model}, starting from its task {task}.", model=matcher.name, task=task))
     usual = default_settings(Design(start_from=matcher.name), training_pairs(checked.check)).epochs
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):

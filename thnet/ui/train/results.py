@@ -10,20 +10,20 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from thnet.analysis.differences import describe
 from thnet.analysis.metrics import Estimate, measure
 from thnet.inference.checkpoint import Checkpoint
-from thnet.jobs.job import Job
-from thnet.jobs.training import MODEL, live_points
+from thnet.language import t
 from thnet.messages import Message
 from thnet.model.config import Task
-from thnet.training.saved_models import save_model, saved_models
-from thnet.training.studies.differences import describe
+from thnet.reports.wording import label_title
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain, section
-from thnet.ui.frame import label_title
-from thnet.ui.language import t
 from thnet.ui.train.curves import show_curves
 from thnet.ui.train.saved import download_model, name_of
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.training import MODEL, live_points
+from thnet.workspace.saved_models import save_model, saved_models
 
 
 def show_live(job: Job) -> None:

@@ -10,11 +10,11 @@ import streamlit as st
 
 from thnet.inference.catalogue import user_model_folder
 from thnet.inference.checkpoint import Checkpoint
+from thnet.language import t
 from thnet.messages import THNetError
-from thnet.training.saved_models import delete_model, model_archive, saved_models
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain, section
-from thnet.ui.language import t
+from thnet.workspace.saved_models import delete_model, model_archive, saved_models
 
 
 def show_saved_models() -> None:

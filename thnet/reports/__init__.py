@@ -1,0 +1,1 @@
+"""Charts, tables and HTML reports, for pages and commands alike. Nothing here knows Streamlit."""

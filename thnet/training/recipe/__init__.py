@@ -1,1 +1,0 @@
-"""How checkpoints/base is made from the public sets: `python -m thnet.training.recipe`."""

@@ -1,0 +1,1 @@
+"""All that users store: their choices and words, saved models and jobs."""
