@@ -1,35 +1,67 @@
-"""Buttons that save a report or a chart."""
+"""Buttons that save a file.
+
+Streamlit's own download button saves what the page held at its last run. A click that also ends an edit, or that
+closely follows another click, gets the old file or none. Here a press runs the page like any other button, and the
+file is made in that run, from all that the visitor has entered.
+"""
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from thnet import language
 from thnet.language import t
 from thnet.reports.document import Report
 from thnet.reports.pictures import Chart, to_png, to_svg
+from thnet.ui.display import guard
+
+# Presses the hidden button in the container NAME as soon as it is drawn, and never a second time.
+_PRESS_HIDDEN_BUTTON = """
+<style>.st-key-NAME, :has(> .st-key-NAME) { display: none; }</style>
+<script>
+(function press() {
+    const container = document.querySelector(".st-key-NAME");
+    if (!container || window.NAME) return;
+    const button = container.querySelector("button");
+    if (!button) return setTimeout(press, 20);
+    window.NAME = true;
+    button.click();
+})();
+</script>
+"""
 
 
-def report_button(build: Callable[[], Report], file_name: str, *, key: str) -> None:
-    """A button that saves the report. `build` runs only when it is pressed, away from the page's session."""
-    st.download_button(
-        t("Report"),
-        language.in_language(lambda: build().html()),
-        file_name,
-        "text/html",
-        key,
-        help=t("Save one HTML file that opens offline."),
-        on_click="ignore",
-        icon=":material/description:",
-    )
+def download_button(label: str, build: Callable[[], bytes | str], file_name: str, *, key: str, **look: Any) -> None:
+    """A button that saves what `build` returns, and calls it only when pressed. look: options of `st.button`."""
+    # A press is remembered until its file is sent, since the visitor's next click may cut this run short.
+    waiting: set[str] = st.session_state.setdefault("downloads_waiting", set())
+    st.button(label, key=key, on_click=waiting.add, args=(key,), **{"icon": ":material/download:", **look})
+    place = st.empty()
+    if key in waiting and not look.get("disabled"):
+        with place, guard():
+            with st.spinner("", width="content"):
+                content = build()
+            _send(content, file_name)
+    waiting.discard(key)
+
+
+def report_button(build: Callable[[], Report], file_name: str, *, key: str, **look: Any) -> None:
+    look |= {"help": t("Save one HTML file that opens offline."), "icon": ":material/description:"}
+    download_button(t("Report"), lambda: build().html(), file_name, key=key, **look)
 
 
 def chart_downloads(chart: Chart, file_stem: str, *, key: str) -> None:
-    """Two small buttons that save `chart`. It is drawn only when one is pressed."""
-    look: dict[str, Any] = {"on_click": "ignore", "type": "tertiary", "icon": ":material/download:"}
+    """Two small buttons that save `chart`."""
     with st.container(horizontal=True, width="content", key=f"{key}_downloads"):
-        st.download_button(t("PNG"), lambda: to_png(chart), f"{file_stem}.png", "image/png", f"{key}_png", **look)
-        st.download_button(t("SVG"), lambda: to_svg(chart), f"{file_stem}.svg", "image/svg+xml", f"{key}_svg", **look)
+        download_button(t("PNG"), lambda: to_png(chart), f"{file_stem}.png", key=f"{key}_png", type="tertiary")
+        download_button(t("SVG"), lambda: to_svg(chart), f"{file_stem}.svg", key=f"{key}_svg", type="tertiary")
+
+
+def _send(content: bytes | str, file_name: str) -> None:
+    name = f"sent_{uuid.uuid4().hex}"
+    with st.container(key=name):
+        st.download_button("↓", content, file_name, key=f"{name}_file", on_click="ignore")
+        st.html(_PRESS_HIDDEN_BUTTON.replace("NAME", name), unsafe_allow_javascript=True)

@@ -19,6 +19,7 @@ from thnet.tables.writer import table_bytes
 from thnet.text.normaliser import normalise
 from thnet.ui import frame, visitor
 from thnet.ui.display import guard, plain
+from thnet.ui.downloads import download_button
 from thnet.ui.uploads import EXTENSIONS
 from thnet.ui.widgets import switch
 
@@ -97,15 +98,7 @@ def show_list(lexicon: Lexicon) -> None:
             removed = {names[row] for row in rows}
             visitor.save("words", {word: senses for word, senses in words.items() if word not in removed})
             _finish(t("Words removed: {count}", count=len(removed)))
-        st.download_button(
-            t("Export"),
-            lambda: export(words),
-            "thnet-words.csv",
-            "text/csv",
-            "export_words",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        download_button(t("Export"), lambda: export(words), "thnet-words.csv", key="export_words")
 
 
 def export(words: Mapping[str, Senses]) -> bytes:
