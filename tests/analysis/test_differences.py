@@ -1,15 +1,33 @@
 import numpy as np
 import pytest
-from scipy.stats import ttest_rel
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest, ttest_rel
 
 from thnet.analysis.differences import describe, is_measurable, paired_difference
 from thnet.analysis.metrics import Estimate
 
 
-def test_with_one_seed_it_is_the_paired_t_interval():
-    first, second = np.random.default_rng(0).random((2, 1, 2000)) < [[[0.8]], [[0.7]]]
-    found, expected = paired_difference(first, second), ttest_rel(1.0 * first[0], 1.0 * second[0]).confidence_interval()
-    assert (found.low, found.high) == pytest.approx((expected.low, expected.high), abs=1e-4)
+def difference_of(wins, losses, pairs):
+    rows = np.arange(pairs)
+    return paired_difference(rows < wins, (wins <= rows) & (rows < wins + losses))
+
+
+def test_five_wins_and_no_losses_could_be_chance_and_six_could_not():
+    assert not is_measurable(difference_of(5, 0, 200))
+    assert is_measurable(difference_of(6, 0, 200))
+
+
+@given(st.integers(0, 90), st.integers(1, 90), st.integers(0, 3000))
+def test_with_one_run_a_side_it_is_mcnemars_exact_test(wins, losses, ties):
+    found = difference_of(wins, losses, wins + losses + ties)
+    assert is_measurable(found) == (binomtest(wins, wins + losses).pvalue < 0.05)
+
+
+def test_on_many_pairs_it_is_close_to_the_paired_t_interval():
+    first, second = np.random.default_rng(0).random((2, 2000)) < [[0.8], [0.7]]
+    found, expected = paired_difference(first, second), ttest_rel(1.0 * first, 1.0 * second).confidence_interval()
+    assert (found.low, found.high) == pytest.approx((expected.low, expected.high), abs=2e-3)
 
 
 @pytest.mark.parametrize("luck", [0.0, 0.03])

@@ -17,7 +17,7 @@ def keys(examples):
 
 
 def test_a_held_out_pair_is_removed_in_any_order_and_spelling():
-    train = made(("还钱", "ＱＱ", 1), ("qq", "還 錢", 0), ("还钱", "借钱", 0))
+    train = made(("还钱", "ＱＱ", 1), ("“qq”", "還 錢？", 0), ("还钱", "借钱", 0))
     assert without(train, made(("QQ", "还钱", 1))) == train[2:]
 
 

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from thnet.analysis.tuned_pairs import bare_form
 from thnet.messages import THNetError
 from thnet.tables.pairs import LabelledPairs
-from thnet.text.normaliser import normalise
 
 MIN_PAIRS = 20
 
-_normal = lru_cache(maxsize=2**20)(normalise)
+_bare = lru_cache(maxsize=2**20)(bare_form)
 
 
 class Example(NamedTuple):
@@ -30,8 +30,8 @@ def examples_of(found: LabelledPairs, task: str, source: str = "") -> list[Examp
 
 
 def pair_key(first: str, second: str) -> tuple[str, str]:
-    """Equal for a pair, its mirror image, and their other spellings."""
-    a, b = _normal(first), _normal(second)
+    """Equal for a pair, its mirror image, and their other spellings and punctuation."""
+    a, b = _bare(first), _bare(second)
     return (a, b) if a <= b else (b, a)
 
 

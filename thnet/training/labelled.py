@@ -17,6 +17,7 @@ from thnet.messages import Message, THNetError
 from thnet.model.config import NetworkConfig, Task
 from thnet.model.inputs import acceptable
 from thnet.tables.pairs import read_pairs
+from thnet.text.normaliser import normalise
 from thnet.training.examples import Example, examples_of, pair_key, split_off, without
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ def sample(examples: Sequence[Example], most: int | None) -> list[Example]:
 
 def lengths(examples: Sequence[Example]) -> list[int]:
     """Of each pair's longer sentence, in characters."""
-    return [max(map(len, pair_key(example.first, example.second))) for example in examples]
+    return [max(len(normalise(example.first)), len(normalise(example.second))) for example in examples]
 
 
 def check_data(labelled: Labelled, matcher: Matcher) -> DataCheck:

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 
+from thnet.analysis.tuned_pairs import HISTORY_KEY, TunedPairs
 from thnet.inference.checkpoint import require_replaceable, write_checkpoint
 from thnet.inference.weights import pack_weights, unpack_weights
 from thnet.knowledge.lexicon import Words
@@ -73,9 +74,13 @@ def train_model(
     *,
     words: Words | None = None,
     notes: str = "",
+    tuned: TunedPairs | None = None,
     watch: Watch | None = None,
 ) -> dict[str, Any]:
-    """Train, write the checkpoint and return its history. After a kill, the same call goes on where it was."""
+    """Train, write the checkpoint and return its history. After a kill, the same call goes on where it was.
+
+    tuned: the pairs that the model must never be tested on. A recipe for a shipped model records none.
+    """
     require_replaceable(folder)
     if settings.loss == "cosent" and not all(task.two_way for task in data.tasks):
         raise THNetError("CoSENT and implied pairs need two classes; this data has three.")
@@ -109,6 +114,7 @@ def train_model(
         "dev": result.dev,
         "test": measure(predict_logits(network, test), test, result.tasks) if test else {},
         "points": result.points,
+        HISTORY_KEY: (tuned or TunedPairs()).stored(),
     }
     if leader:
         inputs = Inputs(replace(inputs.config, tasks=result.tasks), inputs.segmenter, inputs.tokenizer, inputs.lexicon)
