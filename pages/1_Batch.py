@@ -4,14 +4,13 @@ from thnet.language import t
 from thnet.ui import frame
 from thnet.ui.batch.form import show_form
 from thnet.ui.job_view import current_job, show_job, show_recent_jobs
-from thnet.workspace.jobs.batch import score_upload
 
 frame.set_up(t("Batch"), t("Get a verdict for every pair in a file. With labels, see how good the model is."))
 
-job = current_job(score_upload)
+job = current_job("batch")
 if job is None:
     show_form()
-    show_recent_jobs(score_upload)
+    show_recent_jobs("batch")
 elif (status := show_job(job)).state == "done":
     from thnet.ui.batch.results import show_results  # It brings scikit-learn, which the form does without.
 

@@ -1,6 +1,5 @@
 """Many visitors on the real server. Each speaks the page's protocol, as two cores cannot run 20 browsers at once."""
 
-import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +10,7 @@ from websockets.sync.client import connect
 from thnet import Matcher
 from thnet.reports.pair import cards
 from thnet.ui import visitor
+from thnet.workspace.visitors import Choices, OwnWords
 
 VISITORS, TURNS = 20, 3
 CHOICES = [("base", "general"), ("base", "banking"), ("base", "entailment"), ("paper", "banking")]
@@ -39,9 +39,8 @@ def test_20_visitors_at_once_each_get_the_scores_of_their_own_model_and_words(se
     def browse(number):
         (model, task), identity = CHOICES[number % len(CHOICES)], f"{number:032x}"
         folder = server_data / "visitors" / identity
-        folder.mkdir(parents=True)
-        for name, content in (("choices", {"model": model, "task": task}), ("words", WORDS[number % len(WORDS)])):
-            (folder / f"{name}.json").write_text(json.dumps({"format": visitor.FORMAT, "content": content}))
+        Choices(model=model, task=task).save(folder / "choices.json")
+        OwnWords(words=WORDS[number % len(WORDS)]).save(folder / "words.json")
         cookie = {"Cookie": f"{visitor.COOKIE}={identity}"}
         address = f"{server.replace('http', 'ws')}/_stcore/stream"
         with connect(address, additional_headers=cookie, proxy=None, max_size=None) as socket:

@@ -15,6 +15,8 @@ from thnet.tables.pairs import read_pairs
 from thnet.tables.reader import open_table
 from thnet.tables.writer import write_table
 from thnet.workspace.jobs import batch
+from thnet.workspace.model_setup import ModelSetup
+from thnet.workspace.visitors import Choices
 
 PAIRS = read_pairs(Path(thnet.__file__).parent / "samples" / "pairs.csv").pairs[:120]
 LABELLED_TABS = ["Rows", "Quality", "Slices", "Labels to check", "Compare models"]
@@ -27,13 +29,14 @@ def open_page(tmp_path, monkeypatch, tiny_base):
 
     def open_page(rows, *tasks):
         write_table(tmp_path / "pairs.csv", ["q1", "q2", "label"], rows)
-        table, models = open_table(tmp_path / "pairs.csv"), [batch.Model("tiny", task) for task in tasks]
-        request = batch.Request(table.options, find_pair_columns(table), len(rows), table.path.stat().st_size, models)
-        job = batch.submit_batch(table.path, request)
+        table = open_table(tmp_path / "pairs.csv")
+        columns, size = find_pair_columns(table), table.path.stat().st_size
+        request = batch.BatchRequest(table=table.options, columns=columns, rows=len(rows), size=size)
+        job = batch.submit_batch(table.path, request, [ModelSetup("tiny", task) for task in tasks])
         assert job.wait(120).state == "done"
         page = AppTest.from_file(BUNDLE / "app.py", default_timeout=120).switch_page("pages/1_Batch.py")
         page.query_params["job"] = job.id
-        page.session_state["choices"] = {"model": "tiny"}
+        page.session_state["choices"] = Choices(model="tiny")
         return page.run(), job
 
     return open_page

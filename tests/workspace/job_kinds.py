@@ -9,8 +9,9 @@ import psutil
 from thnet.messages import Message, THNetError
 
 
-def until_released(folder, parameters, progress):
+def until_released(job, progress):
     """Runs until the test puts a file called `go` in its folder."""
+    folder, parameters = job.folder, job.parameters
     (folder / "pid").write_text(str(os.getpid()))
     with (folder / "runs").open("a") as runs:
         runs.write("x")
@@ -23,9 +24,9 @@ def until_released(folder, parameters, progress):
     return {"echo": parameters, "note": Message("Row {row}", row=3), "nice": psutil.Process().nice()}
 
 
-def fail(folder, parameters, progress):
-    if parameters["how"] == "user":
+def fail(job, progress):
+    if job.parameters["how"] == "user":
         raise THNetError("{file} has no rows of data.", file="a.csv")
-    if parameters["how"] == "disk":
+    if job.parameters["how"] == "disk":
         Path("/dev/full").write_bytes(b"x")
     raise ZeroDivisionError("a secret cell")

@@ -10,6 +10,7 @@ from thnet.tables.writer import write_table
 from thnet.workspace.jobs import batch
 from thnet.workspace.jobs.progress import Progress
 from thnet.workspace.jobs.result_files import load_results
+from thnet.workspace.model_setup import ModelSetup
 
 ROWS = [[f"怎么取消第{index}个订单", "订单在哪里取消" if index != 4 else "", index % 2] for index in range(9)]
 
@@ -17,9 +18,9 @@ ROWS = [[f"怎么取消第{index}个订单", "订单在哪里取消" if index !=
 def submit(folder, models, rows=ROWS):
     write_table(folder / "pairs.csv", ["q1", "q2", "label"], rows)
     table = open_table(folder / "pairs.csv")
-    chosen = [batch.Model(str(model), "banking") for model in models]
-    request = batch.Request(table.options, find_pair_columns(table), len(rows), table.path.stat().st_size, chosen)
-    job = batch.submit_batch(table.path, request)
+    columns, size = find_pair_columns(table), table.path.stat().st_size
+    request = batch.BatchRequest(table=table.options, columns=columns, rows=len(rows), size=size)
+    job = batch.submit_batch(table.path, request, [ModelSetup(str(model), "banking") for model in models])
     assert job.wait(120).state == "done"
     return job
 
@@ -60,10 +61,10 @@ def test_a_resumed_job_scores_only_what_is_missing(job, monkeypatch):
     monkeypatch.setattr(results_module, "CHUNK_ROWS", 3)
     monkeypatch.setattr(batch, "score_rows", dies_once)
     with pytest.raises(MemoryError):
-        batch.score_upload(job.folder, job.parameters, Progress(job))
+        batch.score_upload(job, Progress(job))
     part = next((job.folder / "parts").iterdir())
     part.write_bytes(part.read_bytes()[:100])
-    batch.score_upload(job.folder, job.parameters, Progress(job))
+    batch.score_upload(job, Progress(job))
     found = load_results(job.folder / batch.RESULTS).runs[0].scores
     assert len(seen) == 5 and found.notes == expected.notes  # The chunk that died, and the one that was cut short.
     np.testing.assert_allclose(found.probabilities, expected.probabilities, atol=1e-4)

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -10,14 +11,18 @@ import pytest
 from thnet.messages import Message, THNetError
 from thnet.workspace.jobs import job as job_module
 from thnet.workspace.jobs import store
+from thnet.workspace.jobs.kinds import KINDS
 
-HELD, FAIL = "job_kinds:until_released", "job_kinds:fail"
+HELD, FAIL = "held", "fail"
+TEST_KINDS = {HELD: "job_kinds:until_released", FAIL: "job_kinds:fail"}
 
 
 @pytest.fixture(autouse=True)
 def own_jobs(tmp_path, monkeypatch):
     monkeypatch.setenv("THNET_DATA", str(tmp_path))
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
+    for name, function in TEST_KINDS.items():
+        monkeypatch.setitem(KINDS, name, function)
     yield
     for folder in store.jobs_folder().glob("*/"):
         job_module.Job(folder).delete()
@@ -83,8 +88,19 @@ def test_a_killed_worker_frees_the_queue_and_its_job_resumes():
     assert release(killed).state == "done" and (killed.folder / "runs").read_text() == "xx"
 
 
+def test_pages_that_ask_at_once_never_take_each_other_for_the_worker():
+    job = running(store.submit(HELD, {}))
+    worker_of(job).kill()
+    job.wait(60)
+    with ThreadPoolExecutor(8) as pages:
+        assert set(pages.map(lambda _: job.status().state, range(400))) == {"interrupted"}
+
+
 def test_a_job_outlives_the_server_that_started_it():
-    code = f"from thnet.workspace.jobs.store import *; print(submit({HELD!r}, {{}}).id, flush=True); time.sleep(99)"
+    code = (
+        f"from thnet.workspace.jobs import kinds, store; kinds.KINDS.update({TEST_KINDS!r});"
+        f"print(store.submit({HELD!r}, {{}}).id, flush=True); import time; time.sleep(99)"
+    )
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as server:
         job = store.find_job(server.stdout.readline().strip())
         server.kill()

@@ -25,7 +25,7 @@ def open_page(tmp_path, monkeypatch):
         page = AppTest.from_file(BUNDLE / "app.py", default_timeout=120).switch_page(f"pages/{script}.py")
         page.session_state["visitor"] = VISITOR
         if kind:
-            (job,) = store.list_jobs(VISITOR, f"thnet.workspace.jobs.{kind}")
+            (job,) = store.list_jobs(VISITOR, kind)
             page.query_params["job"] = job.id
         page.run()
         assert not page.exception and not [error.value for error in page.error]
@@ -37,11 +37,11 @@ def open_page(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("script", "kind", "text"),
     [
-        ("1_Batch", "batch:score_upload", "Rows listed: 80 of 80"),
-        ("2_Match", "matching:match_upload", "2 of 3 questions have a match"),
-        ("2_Match", "matching:group_upload", "Sentences: 3 · groups: 2"),
-        ("3_Ablations", "training:run_ablation", "Without HowNet"),
-        ("4_Train", "training:run_fine_tuning", "Now right"),
+        ("1_Batch", "batch", "Rows listed: 80 of 80"),
+        ("2_Match", "match", "2 of 3 questions have a match"),
+        ("2_Match", "dedupe", "Sentences: 3 · groups: 2"),
+        ("3_Ablations", "study", "Without HowNet"),
+        ("4_Train", "fine-tuning", "Now right"),
         ("5_Lexicon", None, "Your own words in use: 1"),
     ],
 )

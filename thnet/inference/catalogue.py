@@ -8,7 +8,8 @@ from pathlib import Path
 from thnet.messages import THNetError
 from thnet.paths import BUNDLE, data_folder
 
-SHIPPED = ("base", "paper")
+DEFAULT_MODEL = "base"
+SHIPPED = (DEFAULT_MODEL, "paper")
 
 _NAME = re.compile(r"\w(?:[\w \-.()]{0,58}[\w)])?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)

@@ -11,7 +11,19 @@ from thnet.messages import Message
 def task_title(name: str) -> str:
     """A task's name in the visitor's language. Users' own tasks keep the name that they gave."""
     shipped = {"general": t("General"), "banking": t("Banking"), "payments": t("Payments")}
-    return (shipped | {"entailment": t("Entailment")}).get(name, name)
+    shipped |= {"entailment": t("Entailment"), "intent": t("Intent"), "similarity": t("Similarity")}
+    return shipped.get(name, name)
+
+
+def lexicon_title(name: str | None) -> str:
+    """None is the lexicon that a model was trained with. A table keeps its file's name."""
+    return {None: t("The model's own"), "openhownet": t("OpenHowNet")}.get(name, name or "")
+
+
+def model_line(model: str, task: str | None, lexicon: str | None) -> str:
+    """What a result is of."""
+    names = [model, task_title(task)] if task else [model]
+    return " · ".join([*names, t("Lexicon: {name}", name=lexicon_title(lexicon))])
 
 
 def label_title(label: str) -> str:

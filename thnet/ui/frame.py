@@ -1,4 +1,4 @@
-"""What every page has around it: the heading, the sidebar, and the visitor's model, task and words."""
+"""What every page has around it: the heading, the sidebar, and the visitor's model, task, words and lexicon."""
 
 from __future__ import annotations
 
@@ -11,15 +11,17 @@ from streamlit.errors import StreamlitPageNotFoundError
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from thnet import language
-from thnet.inference.catalogue import list_models
+from thnet.inference.catalogue import DEFAULT_MODEL, list_models
 from thnet.inference.matcher import Matcher
+from thnet.knowledge.lexicon import Words
+from thnet.knowledge.sources import openhownet_ready
 from thnet.language import t
 from thnet.reports.document import STYLES
-from thnet.reports.wording import task_title
+from thnet.reports.wording import lexicon_title, task_title
 from thnet.ui import visitor
 from thnet.ui.display import ASSETS, guard, plain, show_error
-from thnet.ui.models import DEFAULT_MODEL, shared_matcher
-from thnet.ui.widgets import kept
+from thnet.ui.models import matcher_for, shared_matcher
+from thnet.workspace.model_setup import ModelSetup
 
 
 def set_up(title: str, purpose: str) -> None:
@@ -41,16 +43,18 @@ def set_up(title: str, purpose: str) -> None:
         _model_picker()
 
 
-def own_words() -> dict[str, list[list[str]]]:
-    """The words that this visitor has taught, with the sememes of each of their senses."""
-    return visitor.load("words")
+def own_words() -> Words:
+    return visitor.store().words()
+
+
+def setup() -> ModelSetup:
+    """What the sidebar shows, with the visitor's own words."""
+    model, lexicon = _model(), _lexicons().get(visitor.choices().lexicon)
+    return ModelSetup(model, _task(model), visitor.store().words(), lexicon)
 
 
 def matcher() -> Matcher:
-    """The visitor's model with their task and their own words."""
-    chosen, words = _with_task(shared_matcher(_model())), own_words()
-    # Kept for the session, since a matcher remembers the sentences that it has read.
-    return kept("taught", (shared_matcher(_model()), chosen.task.name, words), lambda: chosen.with_words(words))
+    return matcher_for(setup())
 
 
 def _show_uncaught(error: Exception) -> bool:
@@ -59,13 +63,20 @@ def _show_uncaught(error: Exception) -> bool:
 
 
 def _model() -> str:
-    chosen = visitor.choices().get("model", DEFAULT_MODEL)
+    chosen = visitor.choices().model
     return chosen if chosen in list_models() else DEFAULT_MODEL
 
 
-def _with_task(model: Matcher) -> Matcher:
-    task = visitor.choices().get("task", "")
-    return model.with_task(task) if task in model.tasks and task != model.task.name else model
+def _task(model: str) -> str:
+    loaded, chosen = shared_matcher(model), visitor.choices().task
+    return chosen if chosen in loaded.tasks else loaded.task.name
+
+
+def _lexicons() -> dict[str, str | None]:
+    """The lexicons that this visitor can choose, each with what `Matcher.load` calls it."""
+    store = visitor.store()
+    named: dict[str, str | None] = {"": None, "openhownet": "openhownet"} if openhownet_ready() else {"": None}
+    return named | {name: str(store.lexicon_path(name)) for name in store.lexicons()}
 
 
 def _navigation() -> None:
@@ -97,15 +108,26 @@ def _model_picker() -> None:
     help_text = t("base is the most accurate. paper is the published design, trained on bank questions only.")
     st.selectbox(t("Model"), list_models(), help=help_text, **_choice("model", model))
     with st.spinner(t("Loading the model…")):
-        chosen = _with_task(shared_matcher(model))
-    titles = {name: task_title(name) for name in chosen.tasks}
+        tasks, task = shared_matcher(model).tasks, _task(model)
+    titles = {name: task_title(name) for name in tasks}
     help_text = t("Data sets disagree on what “same” means. Pick the sense that is closest to your work.")
-    st.selectbox(
-        t("Task"), list(titles), format_func=titles.__getitem__, help=help_text, **_choice("task", chosen.task.name)
-    )
-    st.caption(plain(chosen.task.meaning))
-    if words := own_words():
+    st.selectbox(t("Task"), list(titles), format_func=titles.__getitem__, help=help_text, **_choice("task", task))
+    st.caption(plain(tasks[task].meaning))
+    _lexicon_picker()
+    if words := visitor.store().words():
         st.caption(t("Your own words in use: {count}", count=len(words)))
+
+
+def _lexicon_picker() -> None:
+    """Shown once there is a lexicon to choose beside the model's own."""
+    titles = {name: lexicon_title(name or None) for name in _lexicons()}
+    if len(titles) > 1:
+        chosen = visitor.choices().lexicon
+        help_text = t(
+            "Where words get their sememes, for the grid and the verdict. The model was trained with its own."
+        )
+        options = _choice("lexicon", chosen if chosen in titles else "")
+        st.selectbox(t("Lexicon"), list(titles), format_func=titles.__getitem__, help=help_text, **options)
 
 
 def _language_switch() -> None:

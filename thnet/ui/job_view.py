@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 from thnet.language import t
+from thnet.records import Record
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain, show_error
 from thnet.workspace.jobs import store
@@ -19,7 +20,7 @@ from thnet.workspace.jobs.records import State, Status
 PARAMETER = "job"
 
 
-def start_job(kind: store.Kind, parameters: Mapping[str, Any], **options: Any) -> None:
+def start_job(kind: store.Kind, parameters: Record | Mapping[str, Any], **options: Any) -> None:
     """Submit a job for this visitor and open it. `options` are those of `store.submit`."""
     open_job(store.submit(kind, parameters, owner=visitor.identity(), **options))
     st.rerun()
@@ -43,7 +44,7 @@ def current_job(*kinds: store.Kind) -> Job | None:
     return job
 
 
-def show_job(job: Job, *, live: Callable[[], None] | None = None) -> Status:
+def show_job(job: Job, *, live: Callable[[], None] | None = None, resumable: bool = True) -> Status:
     """Draw the job's title, buttons and progress. The page is run again when the job ends.
 
     live: draws under the progress bar each second, for results so far.
@@ -65,7 +66,7 @@ def show_job(job: Job, *, live: Callable[[], None] | None = None) -> Status:
             show_error(status.error)
         else:
             st.info(t("The job was cancelled."))
-        if job.readable and st.button(t("Resume"), icon=":material/play_arrow:", key="job_resume"):
+        if resumable and job.readable and st.button(t("Resume"), icon=":material/play_arrow:", key="job_resume"):
             job.start()
             st.rerun()
     return status

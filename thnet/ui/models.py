@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import streamlit as st
 
-from thnet.inference.catalogue import find_model
+from thnet.inference.catalogue import DEFAULT_MODEL
 from thnet.inference.matcher import Matcher
-
-DEFAULT_MODEL = "base"
-
-
-def shared_matcher(model: str = DEFAULT_MODEL) -> Matcher:
-    """The model of that name, loaded again whenever its files change."""
-    files = sorted((file.name, file.stat().st_mtime_ns) for file in find_model(model).glob("*"))
-    return _load(model, tuple(files))
+from thnet.knowledge.sources import NAMED_LEXICONS
+from thnet.ui.widgets import kept
+from thnet.workspace.model_setup import ModelSetup
 
 
-@st.cache_resource(max_entries=4, show_spinner=False)
-def _load(model: str, files: tuple[tuple[str, int], ...]) -> Matcher:
-    return Matcher.load(model)
+def shared_matcher(model: str = DEFAULT_MODEL, lexicon: str | None = None) -> Matcher:
+    """That model on that lexicon, loaded again whenever their files change."""
+    folder = ModelSetup(model).model_folder()
+    files = sorted(folder.iterdir())
+    if lexicon and lexicon not in NAMED_LEXICONS:
+        files.append(Path(lexicon))
+    return _load(folder, lexicon, tuple(file.stat().st_mtime_ns for file in files))
+
+
+def matcher_for(setup: ModelSetup) -> Matcher:
+    shared = shared_matcher(setup.model, setup.lexicon)
+    task = setup.task or shared.task.name
+    # Kept for the session, since a matcher remembers the sentences that it has read.
+    return kept("taught", (shared, setup), lambda: shared.with_task(task).with_words(setup.words))
+
+
+@st.cache_resource(max_entries=6, show_spinner=False)
+def _load(folder: Path, lexicon: str | None, file_times: tuple[int, ...]) -> Matcher:
+    return Matcher.load(folder, lexicon=lexicon)

@@ -1,23 +1,19 @@
-"""What one visitor has chosen and taught. A cookie holds a random id; the rest is a file under that id."""
+"""Who is visiting. A cookie holds a random id; all that they keep is in the workspace, under that id."""
 
 from __future__ import annotations
 
-import json
 import re
 import uuid
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from thnet.language import LANGUAGES
-from thnet.messages import THNetError
-from thnet.paths import atomic, data_folder
+from thnet.workspace.visitors import Choices, VisitorStore
 
 COOKIE = "thnet_visitor"
-FORMAT = 1
 
 
 def identity() -> str:
@@ -33,49 +29,32 @@ def cookie_script() -> str:
     return f"document.cookie = '{COOKIE}={identity()}; path=/; max-age={400 * 86400}; SameSite=Strict';"
 
 
-def _path(name: str) -> Path:
-    return data_folder() / "visitors" / identity() / f"{name}.json"
+def store() -> VisitorStore:
+    return VisitorStore(identity())
 
 
-def load(name: str) -> dict[str, Any]:
-    """What was saved under `name`. It is read each time, so that two tabs never overwrite each other's changes."""
-    path = _path(name)
-    if not path.exists():
-        return {}
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] == FORMAT:
-            return dict(stored["content"])
-    except (ValueError, KeyError, TypeError):
-        pass
-    raise THNetError("{path} is damaged or comes from a newer THNet. Restore it or delete it.", path=str(path))
+def save(name: str, content: Any) -> None:
+    store()._save_words(content)
 
 
-def save(name: str, content: dict[str, Any]) -> None:
-    with atomic(_path(name)) as draft:
-        draft.write_text(json.dumps({"format": FORMAT, "content": content}, ensure_ascii=False), encoding="utf-8")
-
-
-def choices() -> dict[str, str]:
-    """The language, model and task: as last chosen in this tab, else in this browser."""
+def choices() -> Choices:
+    """As last chosen in this tab, else in this browser."""
     if "choices" not in st.session_state:
-        try:
-            st.session_state["choices"] = load("choices")
-        except THNetError:
-            st.session_state["choices"] = {}  # Three clicks restore them, and the next one mends the file.
+        st.session_state["choices"] = store().choices()
     return st.session_state["choices"]
 
 
 def choose(**chosen: str) -> None:
-    choices().update(chosen)
+    """Set fields of `Choices`."""
+    st.session_state["choices"] = choices().model_copy(update=chosen)
     with suppress(OSError):  # On a full disk the choice still holds for this tab.
-        save("choices", choices())
+        store().save_choices(choices())
 
 
 def language() -> str:
     """The visitor's choice, else the browser's language; English outside a page."""
     if get_script_run_ctx(suppress_warning=True) is None:
         return "en"
-    if (chosen := choices().get("language")) in LANGUAGES:
-        return str(chosen)
+    if choices().language in LANGUAGES:
+        return choices().language
     return "zh" if (st.context.locale or "").lower().startswith("zh") else "en"

@@ -16,6 +16,7 @@ from thnet.inference.checkpoint import Checkpoint
 from thnet.inference.runtime import forget
 from thnet.messages import THNetError
 from thnet.paths import atomic
+from thnet.workspace.jobs.store import detach_model
 
 
 def saved_models() -> list[str]:
@@ -30,6 +31,7 @@ def save_model(source: Path, name: str) -> None:
     with FileLock(target.parent / ".lock"):
         if name.casefold() in {path.name.casefold() for path in target.parent.iterdir()}:
             raise THNetError("There is already a model called “{name}”. Choose another name.", name=name)
+        detach_model(name)
         with atomic(target) as draft:
             shutil.copytree(source, draft)
 
@@ -44,9 +46,10 @@ def model_archive(folder: Path, name: str) -> bytes:
 
 
 def delete_model(name: str) -> None:
-    """It leaves the list in one step, so that no page finds half of it."""
+    """It leaves the list in one step, so that no page finds half of it. Jobs keep their own copies."""
     folder = user_model_folder(name)
     if folder.is_dir():
+        detach_model(name)
         with suppress(THNetError):  # A damaged model can be deleted too.
             forget(Checkpoint.open(folder))
         shutil.rmtree(folder.rename(folder.with_name(f".{uuid.uuid4().hex}")))

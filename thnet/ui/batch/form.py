@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +23,8 @@ from thnet.ui.display import guard, plain
 from thnet.ui.job_view import open_job
 from thnet.ui.models import shared_matcher
 from thnet.ui.uploads import Upload, choose_pair_columns, upload_table
-from thnet.workspace.jobs.batch import BatchRequest, ModelChoice, submit_batch
+from thnet.workspace.jobs.batch import BatchRequest, submit_batch
+from thnet.workspace.model_setup import ModelSetup
 
 TEMPLATE = (
     ["sentence1", "sentence2", "label"],
@@ -45,7 +47,7 @@ def show_form() -> None:
             _show_start(upload, columns)
 
 
-def choose_rival(model: ModelChoice, labels: tuple[str, ...], *, key: str) -> ModelChoice | None:
+def choose_rival(model: ModelSetup, labels: tuple[str, ...], *, key: str) -> ModelSetup | None:
     """A second model, or another task of the same one, that answers with the same labels."""
     name = st.selectbox(t("Compare with"), list_models(), None, key=key, placeholder=t("No other model"), width=220)
     if name is None:
@@ -54,19 +56,18 @@ def choose_rival(model: ModelChoice, labels: tuple[str, ...], *, key: str) -> Mo
     tasks = {
         task.name: task_title(task.name)
         for task in rival.tasks.values()
-        if task.labels == labels and ModelChoice(name, task.name) != model
+        if task.labels == labels and (name, task.name) != (model.model_name, model.task)
     }
     if not tasks:
         st.info(t("That model has no other task with these labels."))
         return None
     start = list(tasks).index(model.task) if model.task in tasks else 0
-    return ModelChoice(
-        name, st.selectbox(t("Its task"), tasks, start, tasks.__getitem__, key=f"{key}_{name}", width=180)
-    )
+    task = st.selectbox(t("Its task"), tasks, start, tasks.__getitem__, key=f"{key}_{name}", width=180)
+    return replace(model, model=name, task=task)
 
 
-def start_batch(path: Path, request: BatchRequest) -> None:
-    open_job(submit_batch(path, request, owner=visitor.identity()))
+def start_batch(path: Path, request: BatchRequest, setups: list[ModelSetup]) -> None:
+    open_job(submit_batch(path, request, setups, owner=visitor.identity()))
     st.rerun()
 
 
@@ -78,17 +79,15 @@ def _download(label: str, data: Callable[[], bytes], file_name: str) -> None:
 
 def _show_start(upload: Upload, columns: PairColumns) -> None:
     matcher = _matcher_for(upload, columns)
-    model = ModelChoice(matcher.name, matcher.task.name)
+    model = replace(frame.setup(), task=matcher.task.name)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = t("Score {rows:,} rows", rows=upload.rows)
         pressed = st.button(label, type="primary", icon=":material/play_arrow:", key="batch_start")
         rival = choose_rival(model, matcher.task.labels, key="batch_rival")
     if pressed:
-        table, models = upload.table, [model, rival] if rival else [model]
-        request = BatchRequest(
-            table.options, columns, upload.rows, table.path.stat().st_size, models, frame.own_words()
-        )
-        start_batch(table.path, request)
+        table = upload.table
+        request = BatchRequest(table=table.options, columns=columns, rows=upload.rows, size=table.path.stat().st_size)
+        start_batch(table.path, request, [model, rival] if rival else [model])
 
 
 def _matcher_for(upload: Upload, columns: PairColumns) -> Matcher:

@@ -44,7 +44,7 @@ def show_results(job: Job, status: Status) -> None:
     with controls:
         threshold, review = _choose_rule(results, job.id)
     rules, evaluations = _apply(results, (job.id, status.seconds), threshold, review)
-    view = View(job, status, BatchRequest.of(job.parameters), results, cells, rules, evaluations)
+    view = View(job, status, job.parameters_as(BatchRequest), results, cells, rules, evaluations)
     with summary:
         _show_counts(view)
         _show_files(view)

@@ -16,7 +16,7 @@ from thnet.ui.batch.downloads import show_downloads
 from thnet.ui.batch.view import View
 from thnet.ui.display import guard
 from thnet.ui.explore.evidence import show_explanation
-from thnet.ui.models import shared_matcher
+from thnet.ui.models import matcher_for
 from thnet.ui.widgets import SHOWN_CHARACTERS, SHOWN_COLUMNS, SHOWN_ROWS
 
 
@@ -89,11 +89,11 @@ def _explain(view: View, position: int, runs: int) -> None:
     if runs > 1:
         titles = [run_title(run) for run in view.results.runs]
         index = st.selectbox(t("Model"), range(runs), 0, titles.__getitem__, key="batch_explained", width=260)
-    run, model = view.results.runs[index], view.request.models[index]
+    run = view.results.runs[index]
     if note := run.scores.notes.get(position):
         st.text(t(note))
         return
     rule = view.rules[index]
-    matcher = shared_matcher(model.name).with_task(model.task).with_words(view.request.words)
+    matcher = matcher_for(view.job.setups[index])
     listed = run.scores.probabilities[position, rule.positive]
     show_explanation(matcher.with_threshold(rule.threshold), first, second, listed=listed, key="batch_pair")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import altair as alt
 import numpy as np
@@ -165,11 +164,11 @@ def show_comparison(view: View) -> None:
             st.text(tables.conclusion(compare(*view.evaluations), view.evaluations))
         section(t("Where they differ"), t("The widest gap comes first."))
         show_rows(view, differing_rows(view.results, view.rules), key="differing", runs=2)
-    model = view.request.models[0]
+    model = view.job.setup
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rival = choose_rival(model, view.rule.labels, key="batch_later_rival")
         if st.button(t("Score with both"), key="batch_compare", disabled=rival is None) and rival:
-            start_batch(view.job.folder / INPUT, replace(view.request, models=[model, rival]))
+            start_batch(view.job.folder / INPUT, view.request, [model, rival])
 
 
 def _show_chart(chart: alt.LayerChart, name: str) -> None:

@@ -7,7 +7,6 @@ import io
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from thnet.analysis.scoring import row_chunks, score_rows, write_scored
 from thnet.analysis.verdicts import Rule, Scores
 from thnet.inference.matcher import Matcher
 from thnet.messages import Message, THNetError
+from thnet.records import Record
 from thnet.tables.cells import Cell, as_text
 from thnet.tables.columns import PairColumns
 from thnet.tables.reader import Row, Table, open_table
@@ -26,31 +26,18 @@ from thnet.workspace.jobs.job import Job
 from thnet.workspace.jobs.progress import Progress
 from thnet.workspace.jobs.result_files import DAMAGED, load_results, load_scores, save_results, save_scores
 from thnet.workspace.jobs.store import submit
+from thnet.workspace.model_setup import ModelSetup
 
 INPUT, RESULTS, CELLS = "input", "results.npz", "cells.parquet"
 
 
-@dataclass(frozen=True)
-class ModelChoice:
-    name: str
-    task: str
-
-
-@dataclass(frozen=True)
-class BatchRequest:
-    """All that decides the scores."""
+class BatchRequest(Record):
+    """The uploaded table, and how it is read. The job's setups are the model and any that it is compared with."""
 
     table: dict[str, Any]  # Options for `open_table`.
     columns: PairColumns
     rows: int
     size: int  # Of the input, in bytes.
-    models: list[ModelChoice]  # The model, and any that it is compared with.
-    words: dict[str, Any] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, parameters: dict[str, Any]) -> BatchRequest:
-        models = [ModelChoice(**model) for model in parameters["models"]]
-        return replace(cls(**parameters), columns=PairColumns(**parameters["columns"]), models=models)
 
     def open_input(self, folder: Path) -> Table:
         if not (folder / INPUT).is_file() or (folder / INPUT).stat().st_size != self.size:
@@ -58,14 +45,14 @@ class BatchRequest:
         return open_table(folder / INPUT, **self.table)
 
 
-def submit_batch(path: Path, request: BatchRequest, *, owner: str = "") -> Job:
-    return submit(score_upload, asdict(request), title=request.table["name"], files={INPUT: path}, owner=owner)
+def submit_batch(path: Path, request: BatchRequest, setups: Sequence[ModelSetup], *, owner: str = "") -> Job:
+    return submit("batch", request, setups=setups, title=request.table["name"], files={INPUT: path}, owner=owner)
 
 
-def score_upload(folder: Path, parameters: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    request = BatchRequest.of(parameters)
+def score_upload(job: Job, progress: Progress) -> dict[str, Any]:
+    folder, request = job.folder, job.parameters_as(BatchRequest)
     progress(stage=Message("Loading the model…"))
-    matchers = [Matcher.load(model.name, task=model.task, words=request.words) for model in request.models]
+    matchers = [setup.load() for setup in job.setups]
     progress(stage=Message("Reading the file…"))
     table = request.open_input(folder)
     labels = label_error = None
@@ -114,7 +101,7 @@ def _save_cells(path: Path, table: Table) -> int:
 
 def export(job: Job, output: Path, rules: list[Rule], wanted: np.ndarray, progress: Progress | None = None) -> None:
     """Write a scored job's rows with each run's verdicts under its rule. wanted: (rows,) of bool."""
-    request = BatchRequest.of(job.parameters)
+    request = job.parameters_as(BatchRequest)
     table, runs = request.open_input(job.folder), load_results(job.folder / RESULTS).runs
     added = rules[0].columns + [f"compared_{name}" for rule in rules[1:] for name in rule.columns]
 
@@ -139,10 +126,11 @@ def submit_export(job: Job, output: Path, rules: list[Rule], wanted: np.ndarray)
     np.save(mask, wanted)
     settings = [{"threshold": rule.threshold if rule.two_way else None, "review": rule.review} for rule in rules]
     parameters = {"job": job.id, "output": output.name, "rules": settings}
-    return submit(write_download, parameters, files={"wanted.npy": mask.getvalue()}, queue="downloads")
+    return submit("batch-download", parameters, files={"wanted.npy": mask.getvalue()}, queue="downloads")
 
 
-def write_download(folder: Path, parameters: dict[str, Any], progress: Progress) -> None:
+def write_download(download: Job, progress: Progress) -> None:
+    folder, parameters = download.folder, download.parameters
     job = Job(folder.with_name(parameters["job"]))
     runs = load_results(job.folder / RESULTS).runs
     rules = [run.rule.adjusted(**settings) for run, settings in zip(runs, parameters["rules"], strict=True)]

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from thnet.messages import Message
 from thnet.workspace.jobs.job import Job
-from thnet.workspace.jobs.records import Status, write_record
+from thnet.workspace.jobs.records import Status
 
 _SECONDS_BETWEEN_WRITES = 0.25
 
@@ -20,7 +20,7 @@ class Progress:
     """Call it as often as is handy. It raises `Cancelled` once the user has cancelled the job."""
 
     def __init__(self, job: Job) -> None:
-        self.status = Status("running")
+        self.status = Status(state="running")
         self._job = job
         self._began = time.monotonic()
         self._written = float("-inf")
@@ -46,11 +46,11 @@ class Progress:
             self._origin, self._skipped = (now, done), False
         since, done_then = self._origin
         rate = (done - done_then) / (now - since) if done > done_then and now > since else None
-        self.status = Status("running", stage, done, total, rate, self.seconds)
+        self.status = Status(state="running", stage=stage, done=done, total=total, rate=rate, seconds=self.seconds)
         new_stage = stage is not None and (last.stage is None or stage.template != last.stage.template)
         if new_stage or done == total or now - self._written >= _SECONDS_BETWEEN_WRITES:
             self._written = now
             if not self._job.ticket.exists():
                 raise Cancelled
             with suppress(OSError):  # A missed report is no reason to lose the work.
-                write_record(self._job.status_file, self.status)
+                self._job.save_status(self.status)

@@ -1,34 +1,59 @@
-"""The JSON files in a job's folder."""
+"""The records in a job's folder."""
 
 from __future__ import annotations
 
-import json
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
+
+from pydantic import Field
 
 from thnet.messages import Message
-from thnet.paths import atomic
+from thnet.records import Record, from_json, to_json
+from thnet.workspace.model_setup import ModelSetup
 
-FORMAT = 1
+__all__ = ["from_json", "to_json"]
 
 State = Literal["queued", "running", "done", "failed", "cancelled", "interrupted"]
 
+_KINDS_OF_FORMAT_1 = {
+    "score_upload": "batch",
+    "write_download": "batch-download",
+    "match_upload": "match",
+    "group_upload": "dedupe",
+    "run_ablation": "study",
+    "run_fine_tuning": "fine-tuning",
+}
 
-@dataclass(frozen=True)
-class Spec:
+
+class Spec(Record):
     """What was asked for. It is written once."""
 
-    kind: str  # module:function
+    FORMAT = 2
+
+    kind: str  # A key of `KINDS`
     parameters: dict[str, Any]
+    setups: list[ModelSetup]  # With names only. `Job.setups` adds where the job's own copies lie.
     title: str | Message
     queue: str
     owner: str  # A digest, so that the folder does not give away the visitor's identity.
     created: float
 
+    @classmethod
+    def upgrade(cls, fields: dict[str, Any], stored_format: int) -> dict[str, Any]:
+        """Format 1 names the job's function, and each kind keeps its model in another place among the parameters."""
+        kind = _KINDS_OF_FORMAT_1[fields["kind"].partition(":")[2]]
+        parameters = fields["parameters"]
+        if kind == "batch":
+            words = parameters["words"]
+            setups = [ModelSetup(model["name"], model["task"], words) for model in parameters["models"]]
+        elif kind == "batch-download":
+            setups = []
+        else:
+            chosen = parameters.get("request") or parameters.get("options") or parameters
+            setups = [ModelSetup(chosen["model"], chosen["task"], chosen["words"])]
+        return fields | {"kind": kind, "setups": setups}
 
-@dataclass(frozen=True)
-class Status:
+
+class Status(Record):
     state: State
     stage: Message | None = None
     done: float = 0
@@ -36,7 +61,7 @@ class Status:
     rate: float | None = None  # Units of `done` a second, in this stage.
     seconds: float = 0  # Spent running.
     error: Message | None = None
-    result: dict[str, Any] = field(default_factory=dict)  # What the job's function returned.
+    result: dict[str, Any] = Field(default_factory=dict)  # What the job's function returned.
 
     @property
     def active(self) -> bool:
@@ -46,41 +71,5 @@ class Status:
     def seconds_left(self) -> float | None:
         return max(self.total - self.done, 0) / self.rate if self.total and self.rate else None
 
-
-_Record = TypeVar("_Record", Spec, Status)
-
-
-def write_record(path: Path, record: Spec | Status) -> None:
-    text = to_json({"format": FORMAT, **vars(record)})
-    if not path.parent.is_dir():  # Writing must not bring a deleted job back.
-        raise FileNotFoundError(path)
-    with atomic(path) as draft:
-        draft.write_text(text, encoding="utf-8")
-
-
-def read_record(path: Path, kind: type[_Record]) -> _Record | None:
-    """None if the file is missing, cut short or in another version's format."""
-    try:
-        fields = from_json(path.read_text(encoding="utf-8"))
-        return kind(**fields) if fields.pop("format") == FORMAT else None
-    except (OSError, ValueError, TypeError, KeyError, AttributeError):
-        return None
-
-
-def to_json(value: Any) -> str:
-    """JSON that keeps each `Message` translatable."""
-    return json.dumps(value, default=_encode)
-
-
-def from_json(text: str) -> Any:
-    return json.loads(text, object_hook=_decode)
-
-
-def _encode(value: Any) -> Any:
-    if isinstance(value, Message):
-        return {"$message": value.template, "$values": value.values}
-    return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-def _decode(item: dict[str, Any]) -> Any:
-    return Message(item["$message"], **item["$values"]) if item.keys() == {"$message", "$values"} else item
+    def ended(self, state: State, **changes: Any) -> Status:
+        return self.model_copy(update={"state": state, **changes})

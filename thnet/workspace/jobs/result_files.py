@@ -17,8 +17,9 @@ from thnet.analysis.verdicts import Rule, Scores
 from thnet.messages import Message, THNetError
 from thnet.model.config import Task
 from thnet.paths import atomic
-from thnet.workspace.jobs.records import FORMAT, from_json, to_json
+from thnet.records import from_json, to_json
 
+FORMAT = 1
 DAMAGED = Message("This job's results are damaged, or come from another version of THNet. Run it again.")
 
 
@@ -60,7 +61,7 @@ def _task(fields: dict[str, Any]) -> Task:
 
 def save_archive(path: Path, details: dict[str, Any], **arrays: Any) -> None:
     with atomic(path) as draft, draft.open("wb") as stream:
-        np.savez(stream, details=np.bytes_(to_json({"format": FORMAT, **details})), **arrays)
+        np.savez(stream, details=np.bytes_(to_json({"format": FORMAT, **details}).encode()), **arrays)
 
 
 @contextmanager

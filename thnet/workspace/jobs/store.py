@@ -7,22 +7,24 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
 from thnet.messages import Message, THNetError
 from thnet.paths import data_folder
+from thnet.records import Record
+from thnet.workspace.jobs.copies import keep_copies, mark_model_deleted
 from thnet.workspace.jobs.job import DISK_FULL, Job, is_disk_full
-from thnet.workspace.jobs.progress import Progress
-from thnet.workspace.jobs.records import Spec, read_record, write_record
+from thnet.workspace.jobs.kinds import KINDS
+from thnet.workspace.jobs.records import Spec
+from thnet.workspace.model_setup import ModelSetup
 
 KEEP_DAYS = 30
 _ID = re.compile("[0-9a-f]{32}")
 
-# A function at the top of a module, or "module:function" where importing the module is slow.
-Kind = Callable[[Path, dict[str, Any], Progress], dict[str, Any] | None] | str
+Kind = Callable[..., Any] | str
 
 
 def jobs_folder() -> Path:
@@ -31,15 +33,17 @@ def jobs_folder() -> Path:
 
 def submit(
     kind: Kind,
-    parameters: Mapping[str, Any],
+    parameters: Record | Mapping[str, Any],
     *,
+    setups: Sequence[ModelSetup] = (),
     title: str | Message = "",
     files: Mapping[str, Path | bytes] | None = None,
     owner: str = "",
     queue: Literal["short", "long", "downloads"] = "short",
 ) -> Job:
-    """Queue `kind(folder, parameters, progress)` to run in a process of its own.
+    """Queue a job of one of `KINDS`, to run in a process of its own.
 
+    setups: the models that it uses. It reads them back from `Job.setups`.
     files: copied into the job's folder first, under these names.
     queue: each runs one job at a time, so that scoring a file does not wait for hours of training.
     """
@@ -52,9 +56,17 @@ def submit(
                 shutil.copyfile(content, job.folder / name)
             else:
                 (job.folder / name).write_bytes(content)
-        write_record(job.spec_file, Spec(_name(kind), dict(parameters), title, queue, _digest(owner), time.time()))
+        Spec(
+            kind=_name(kind),
+            parameters=parameters.stored_fields() if isinstance(parameters, Record) else dict(parameters),
+            setups=[keep_copies(setup, job.copies_folder(index)) for index, setup in enumerate(setups)],
+            title=title,
+            queue=queue,
+            owner=_digest(owner),
+            created=time.time(),
+        ).save(job.spec_file)
         job.start()
-    except OSError as error:
+    except Exception as error:
         shutil.rmtree(job.folder, ignore_errors=True)
         if is_disk_full(error):
             raise THNetError(DISK_FULL) from None
@@ -90,6 +102,17 @@ def jobs_ahead(job: Job) -> int:
     )
 
 
+def detach_model(name: str) -> None:
+    """Before a model's name is freed or taken: jobs of format 1 know their model only by name, and get a copy now."""
+    for job, _ in _with_specs():
+        for index, setup in enumerate(job.setups):
+            if setup.model == name:
+                try:
+                    keep_copies(setup, job.copies_folder(index))
+                except THNetError:
+                    mark_model_deleted(job.copies_folder(index))
+
+
 def remove_expired() -> None:
     for job in _all_jobs():
         with suppress(OSError):  # Another visitor's page may be removing it too.
@@ -103,11 +126,15 @@ def _all_jobs() -> list[Job]:
 
 
 def _with_specs() -> list[tuple[Job, Spec]]:
-    return [(job, spec) for job in _all_jobs() if (spec := read_record(job.spec_file, Spec))]
+    return [(job, spec) for job in _all_jobs() if (spec := Spec.load_or_none(job.spec_file))]
 
 
 def _name(kind: Kind) -> str:
-    return kind if isinstance(kind, str) else f"{kind.__module__}:{kind.__name__}"
+    return (
+        kind
+        if isinstance(kind, str)
+        else {path: name for name, path in KINDS.items()}[f"{kind.__module__}:{kind.__name__}"]
+    )
 
 
 def _digest(owner: str) -> str:

@@ -1,7 +1,8 @@
-"""The process that runs one job: `python -m thnet.workspace.jobs.worker FOLDER`."""
+"""The process that runs one job: `python -m thnet.workspace.jobs.worker MODULE:FUNCTION FOLDER`."""
 
 from __future__ import annotations
 
+import inspect
 import os
 import pkgutil
 import sys
@@ -9,7 +10,6 @@ import threading
 import time
 import traceback
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -18,13 +18,13 @@ from filelock import FileLock
 from thnet.messages import Message, THNetError
 from thnet.workspace.jobs.job import DISK_FULL, Job, is_disk_full
 from thnet.workspace.jobs.progress import Cancelled, Progress
-from thnet.workspace.jobs.records import Status, write_record
+from thnet.workspace.jobs.records import Status
 from thnet.workspace.jobs.store import jobs_ahead
 
 GRACE_SECONDS = 3  # How long a cancelled job may take to notice and tidy up.
 
 
-def work(job: Job) -> None:
+def work(job: Job, function: str) -> None:
     if not job.ticket.exists():
         return
     with suppress(psutil.Error):
@@ -34,35 +34,37 @@ def work(job: Job) -> None:
         if job.status_file.exists():  # Cancelled and resumed before this process began: another took the job.
             return
         threading.Thread(target=_enforce_cancel, args=(job,), daemon=True).start()
-        write_record(job.status_file, Status("queued"))
+        job.save_status(Status(state="queued"))
         reserve.write_bytes(os.urandom(1 << 15))
         while job.ticket.exists() and jobs_ahead(job):
             time.sleep(0.3)
         with FileLock(job.folder.parent / f"{job.spec.queue}.lock"):
-            status = _run(job)
+            status = _run(job, function)
             reserve.unlink(missing_ok=True)
             _write_last(job, status)
 
 
-def _run(job: Job) -> Status:
+def _run(job: Job, function: str) -> Status:
     progress = Progress(job)
     try:
         progress()
-        result = pkgutil.resolve_name(job.spec.kind)(job.folder, job.parameters, progress)
+        run = pkgutil.resolve_name(function)
+        takes_job = len(inspect.signature(run).parameters) == 2
+        result = run(job, progress) if takes_job else run(job.folder, job.parameters, progress)
     except Cancelled:
-        return replace(progress.status, state="cancelled")
+        return progress.status.ended("cancelled")
     except Exception as error:
         with suppress(OSError):
             traceback.print_exc()
-        return replace(progress.status, state="failed", error=_explain(error))
-    return replace(progress.status, state="done", seconds=progress.seconds, result=result or {})
+        return progress.status.ended("failed", error=_explain(error))
+    return progress.status.ended("done", seconds=progress.seconds, result=result or {})
 
 
 def _write_last(job: Job, status: Status) -> None:
     # Windows refuses to replace a file while a page is reading it.
     for _ in range(20):
         with suppress(PermissionError):
-            write_record(job.status_file, status)
+            job.save_status(status)
             return
         time.sleep(0.05)
 
@@ -89,4 +91,4 @@ def _enforce_cancel(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    work(Job(Path(sys.argv[1])))
+    work(Job(Path(sys.argv[2])), sys.argv[1])
