@@ -21,8 +21,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from benchmarks.process import measure
 from recipes.public import TASK_OF, public_file
 from thnet.analysis.duplicates import group_sentences
-from thnet.analysis.retrieval import SHORTLIST, Faq
-from thnet.inference.matcher import Encoded, Matcher
+from thnet.analysis.retrieval import Faq
+from thnet.inference.matcher import Matcher
 from thnet.tables.pairs import read_pairs
 from thnet.tables.writer import write_table
 from thnet.text.normaliser import normalise
@@ -72,7 +72,7 @@ def best_by_overlap(questions: Sequence[str], entries: Sequence[str]) -> np.ndar
     return np.asarray(shared / (asked.sum(1) + held.sum(1).T - shared)).argmax(1)
 
 
-def measure_matching(matcher: Matcher, data: Labelled, asked: np.ndarray, entries: np.ndarray, *, pairs: int) -> None:
+def measure_matching(matcher: Matcher, data: Labelled, asked: np.ndarray, entries: np.ndarray) -> None:
     texts, faq = data.take(asked), Faq(matcher, data.take(entries))
 
     def right(chosen: np.ndarray) -> np.ndarray:
@@ -82,14 +82,6 @@ def measure_matching(matcher: Matcher, data: Labelled, asked: np.ndarray, entrie
     ours = (~right(faq.search(texts, top=1).entries)).sum()
     overlap = (~right(best_by_overlap(texts, data.take(entries))[:, None])).sum()
     print(f"    top-1 misses: {ours}; character overlap: {overlap}; {1 - ours / overlap:.1%} fewer")
-    queries = [query for query in matcher.encode(texts) if isinstance(query, Encoded)]
-    held = right(faq.index.nearest(queries, SHORTLIST)[0])  # The texts are distinct, so a place is an entry.
-    found = right(faq.search(texts[: pairs // len(entries)], top=1, shortlist=len(entries)).entries)
-    some = held[: len(found)]
-    print(
-        f"    the shortlist of {SHORTLIST} holds the answer for {held.mean():.1%}. Of the first {len(found)}: it holds "
-        f"{some.sum()}, a full rerank finds {found.sum()}, and it holds {(some & found).sum()} of those"
-    )
 
 
 def measure_grouping(matcher: Matcher, data: Labelled) -> None:
@@ -127,7 +119,6 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=["quality", "speed"])
     parser.add_argument("--model", default="base")
-    parser.add_argument("--pairs", type=int, default=1_000_000, help="the most that each full rerank judges")
     args = parser.parse_args()
     for name in [] if args.only == "speed" else ["lcqmc", "bq"]:
         matcher = Matcher.load(args.model)
@@ -136,7 +127,7 @@ def main() -> None:
         print(f"{name} dev, task {matcher.task.name}")
         for title, (asked, entries) in data.faqs().items():
             print(f"  {len(asked):,} questions against {len(entries):,} entries: {title}")
-            measure_matching(matcher, data, asked, entries, pairs=args.pairs)
+            measure_matching(matcher, data, asked, entries)
         measure_grouping(matcher, data)
     if args.only != "quality":
         measure_speed(args.data, args.model)

@@ -25,13 +25,6 @@ def questions(sample_examples):
     return [example.second for example in sample_examples[:20]]
 
 
-def test_probabilities_are_those_of_the_pairs_scored_alone(matcher, entries, questions):
-    hits = Faq(matcher, entries).search(questions, top=4)
-    pairs = [(question, entries[k]) for question, row in zip(questions, hits.entries, strict=True) for k in row]
-    assert hits.probabilities.ravel() == pytest.approx([score.probability for score in matcher.score(pairs)], abs=2e-3)
-    assert all(len(set(row)) == 4 for row in hits.entries.tolist())
-
-
 def test_an_entry_is_its_own_best_match_in_any_spelling(matcher, entries):
     hits = Faq(matcher, [*entries, "ａｐｐ無法啟動"]).search([*entries[::9], "APP 无法启动"], top=1)
     assert hits.entries[:, 0].tolist() == [*range(0, 200, 9), 200]
@@ -40,9 +33,9 @@ def test_an_entry_is_its_own_best_match_in_any_spelling(matcher, entries):
 
 def test_a_question_gets_the_same_hits_whatever_else_is_asked(matcher, entries, questions):
     faq = Faq(matcher, entries)
-    together = faq.search(questions, shortlist=2_000)  # A long shortlist makes the chunks short.
+    together = faq.search(questions)
     for position in random.Random(0).sample(range(len(questions)), 5):
-        alone = faq.search([questions[position]], shortlist=2_000)
+        alone = faq.search([questions[position]])
         assert alone.entries[0].tolist() == together.entries[position].tolist()
 
 
@@ -61,7 +54,8 @@ def test_entries_that_repeat_a_question_are_all_found_in_their_order(matcher):
 def test_unreadable_entries_and_questions_are_noted_and_never_hits(matcher):
     faq = Faq(matcher, ["", "怎么退货", "长" * 999, "几点开门"])
     hits = faq.search([" ", "退货", "长" * 999], top=5)
-    assert list(faq.notes) == list(hits.notes) == [0, 2]
+    assert list(faq.notes) == [(0, 0), (2, 0)]
+    assert list(hits.notes) == [0, 2]
     assert np.sort(hits.entries).tolist() == [[UNREAD] * 2, [1, 3], [UNREAD] * 2]
     assert hits.matched(0).tolist() == [False, True, False]
 

@@ -26,9 +26,20 @@ def read(name):
 def test_match_writes_k_rows_for_each_question_with_the_faqs_columns(run, capsys):
     assert run("match questions.csv --against faq.csv --top 2 --threshold 1 -o out.csv") == 0
     rows = read("out.csv")
-    assert list(rows[0]) == ["id", "question", "rank", "match", "probability", "verdict", "answer", "faq_id", "note"]
+    assert list(rows[0]) == [
+        "id",
+        "question",
+        "rank",
+        "match",
+        "probability",
+        "verdict",
+        "phrasing",
+        "answer",
+        "faq_id",
+        "note",
+    ]
     assert [(row["id"], row["rank"]) for row in rows] == [(f"00{k}", rank) for k in "1234" for rank in "12"]
-    assert list(rows[0].values())[3:] == ["几点开门", "1.0", "match", "九点", "009", ""]
+    assert list(rows[0].values())[3:] == ["几点开门", "1.0", "match", "几点开门", "九点", "009", ""]
     assert [row["verdict"] for row in rows[1:6]] == ["no match", "", "", "no match", "no match"]
     assert rows[2]["note"] == "A sentence is empty."
     said = capsys.readouterr().err

@@ -6,13 +6,13 @@ the end every member must match its group's representative. So a chain of links 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from thnet.analysis.shortlist import UNREAD, Index, Progress, Text, choose_threshold, quiet
+from thnet.analysis.shortlist import UNREAD, Index, Progress, Text, as_texts, choose_threshold, quiet
 from thnet.chunks import chunks
 from thnet.inference.matcher import Matcher
 from thnet.messages import Message
@@ -44,11 +44,11 @@ class SentenceGroups:
 
 
 def group_sentences(
-    matcher: Matcher, texts: Sequence[Text], *, threshold: float | None = None, progress: Progress = quiet
+    matcher: Matcher, texts: Iterable[Text], *, threshold: float | None = None, progress: Progress = quiet
 ) -> SentenceGroups:
     """threshold: the probability from which two sentences count as the same; by default the task's own."""
     threshold = choose_threshold(matcher, threshold)
-    index = Index(matcher, texts, progress=progress)
+    index = Index(matcher, as_texts(texts), progress=progress)
     groups = _Groups(index, threshold, progress)
     # Near copies fill each other's shortlists, so a group that has grown looks again, among the other groups.
     looking = set(groups.members)

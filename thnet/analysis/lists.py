@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from thnet.analysis.duplicates import SentenceGroups
 from thnet.analysis.retrieval import Hits
-from thnet.analysis.shortlist import MAX_SENTENCES, UNREAD, Text
+from thnet.analysis.shortlist import MAX_SENTENCES, Text
 from thnet.analysis.verdicts import DECIMALS
 from thnet.messages import Message, THNetError
 from thnet.tables.cells import Cell
+from thnet.tables.faq import FaqEntry, FaqTable
+from thnet.tables.faq_layout import FaqLayout
 from thnet.tables.reader import Row, Table
 from thnet.tables.writer import extend_header, write_table
 
@@ -59,38 +61,41 @@ class SentenceList:
 
     def unread(self, notes: dict[int, Message]) -> Message:
         """How many rows the model could not read, with the first of them."""
-        first = min(notes)
-        return Message(
-            "Rows of {file} that could not be read: {count:,}. The first is row {row}: {reason}",
-            file=self.table.name,
-            count=len(notes),
-            row=self.rows[first].number,
-            reason=notes[first],
-        )
+        return _unread(self.table, {self.rows[position].number: note for position, note in notes.items()})
+
+
+def faq_warnings(faq: FaqTable, notes: dict[tuple[int, int], Message]) -> list[Message]:
+    """What a person should know about rows of the FAQ that no question can find. notes: those of the learnt `Faq`."""
+    by_row = faq.left_out | {faq.entries[entry].rows[phrasing]: note for (entry, phrasing), note in notes.items()}
+    return [_unread(faq.table, by_row)] if by_row else []
 
 
 def write_matches(
-    output: Path, questions: SentenceList, faq: SentenceList, found: Iterable[tuple[list[Row], Hits]], threshold: float
+    output: Path, questions: SentenceList, faq: FaqTable, found: Iterable[tuple[list[Row], Hits]], threshold: float
 ) -> None:
     """A row for each hit: the question's cells, the entry with its verdict, and the FAQ's other cells."""
+    if isinstance(faq, SentenceList):
+        faq = FaqTable(faq.table, FaqLayout(faq.column), [FaqEntry(r.cells, [r.text(faq.column)]) for r in faq.rows])
+        found = [(rows, replace(hits, phrasings=0 * hits.entries)) for rows, hits in found]
     own, others = questions.header("question"), faq.other_columns
-    header = extend_header(own, ["rank", "match", "probability", "verdict"])
+    header = extend_header(own, ["rank", "match", "probability", "verdict", "phrasing"])
     taken = {name.strip().lower() for name in [*header, "note"]}
     names = [faq.table.columns[column] for column in others]
     header = extend_header(header, [*(f"faq_{name}" if name.lower() in taken else name for name in names), "note"])
 
-    def hit(entry: int, probability: float) -> list[Cell]:
-        if entry == UNREAD:
-            return [None] * (3 + len(others))
+    def hit(hits: Hits, position: int, rank: int) -> list[Cell]:
+        if position in hits.notes:
+            return [None] * (4 + len(others))
+        entry, probability = faq.entries[hits.entries[position, rank]], float(hits.probabilities[position, rank])
         verdict = MATCH if probability >= threshold else NO_MATCH
-        return [faq.text(entry), round(probability, DECIMALS), verdict, *(faq.rows[entry].cells[k] for k in others)]
+        phrasing = entry.phrasings[hits.phrasings[position, rank]]
+        return [entry.question, round(probability, DECIMALS), verdict, phrasing, *(entry.cells[k] for k in others)]
 
     def cells() -> Iterator[list[Cell]]:
         for rows, hits in found:
             for position, row in enumerate(rows):
-                ranked = zip(hits.entries[position].tolist(), hits.probabilities[position].tolist(), strict=True)
-                for rank, (entry, probability) in enumerate(ranked, 1):
-                    yield [*row.cells, rank, *hit(entry, probability), _note(hits.notes, position)]
+                for rank in range(hits.entries.shape[1]):
+                    yield [*row.cells, rank + 1, *hit(hits, position, rank), _note(hits.notes, position)]
 
     write_table(output, header, cells(), like=questions.table, numeric=[header[len(own)], header[len(own) + 2]])
 
@@ -114,3 +119,13 @@ def write_groups(output: Path, sentences: SentenceList, grouping: SentenceGroups
 
 def _note(notes: dict[int, Message], position: int) -> str | None:
     return str(notes[position]) if position in notes else None
+
+
+def _unread(table: Table, by_row: dict[int, Message]) -> Message:
+    return Message(
+        "Rows of {file} that could not be read: {count:,}. The first is row {row}: {reason}",
+        file=table.name,
+        count=len(by_row),
+        row=min(by_row),
+        reason=by_row[min(by_row)],
+    )

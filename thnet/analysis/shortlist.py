@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from thnet.chunks import chunks
 from thnet.inference.matcher import Encoded, Matcher
 from thnet.inference.runtime import in_parallel
 from thnet.messages import Message, THNetError
 from thnet.model.inputs import EMPTY
+from thnet.tables.cells import as_text
 
 MAX_SENTENCES, MAX_CHARACTERS = 100_000, 5_000_000  # Every word's vector is held in memory.
 OVERLAP_WEIGHT = 0.15  # Of shared characters in `similarity`; the sentence vectors have the rest.
@@ -87,6 +89,18 @@ class Index:
         firsts = [query for query in queries for _ in range(places.shape[1])]
         probabilities = self.matcher.compare(firsts, [self.sentences[place] for place in places.flat])
         return probabilities[:, self.matcher.task.positive].reshape(places.shape)
+
+
+def as_texts(values: Iterable[object]) -> list[Text]:
+    """A caller's sentences by position, whatever holds them. None and NaN, a data frame's blanks, are empty."""
+    return [value if isinstance(value, Message) else as_text(value) for value in as_list(values)]
+
+
+def as_list(values: Iterable[object]) -> list[object]:
+    """The items of a list, array or Series. A string or a whole table would give characters or column names."""
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable) or hasattr(values, "columns"):
+        raise THNetError("Give a list of sentences, such as [a, b], or one column of a table.")
+    return [None if value is pd.NA else value for value in values]
 
 
 def encode(matcher: Matcher, texts: Sequence[Text]) -> list[Encoded | Message]:

@@ -17,9 +17,13 @@ if TYPE_CHECKING:
     from thnet.analysis.shortlist import Progress
 
 
-def add_common_options(parser: argparse.ArgumentParser) -> None:
+def add_common_options(parser: argparse.ArgumentParser, *, threshold: float | None = None) -> None:
+    """threshold: the default, if it is not the task's."""
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="the table to write")
-    parser.add_argument("--threshold", type=share, help="the least probability that counts; default: the model's")
+    default = "the model's" if threshold is None else threshold
+    parser.add_argument(
+        "--threshold", type=share, default=threshold, help=f"the least probability that counts; default: {default}"
+    )
     add_model_options(parser)
     add_list_options(parser)
 

@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from thnet.analysis.lists import SentenceList, write_matches
-from thnet.analysis.retrieval import DEFAULT_TOP, Faq, Hits, check_top
+from thnet.analysis.retrieval import DEFAULT_THRESHOLD, DEFAULT_TOP, Hits, check_top
 from thnet.analysis.scoring import row_chunks
-from thnet.analysis.shortlist import choose_threshold
+from thnet.cli.faq_options import add_faq_options, learn, load_faq_matcher, open_faq
 from thnet.cli.list_commands import add_common_options, stage_progress
-from thnet.cli.options import load_matcher
-from thnet.cli.table_options import add_list_options, open_list
+from thnet.cli.table_options import open_list
 from thnet.messages import Message
 from thnet.tables.reader import Row
 from thnet.tables.writer import check_output
@@ -22,38 +21,37 @@ from thnet.tables.writer import check_output
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a table with a column of questions")
-    parser.add_argument("--against", type=Path, required=True, metavar="FAQ", help="a table with a row for each entry")
+    parser.add_argument(
+        "--against", type=Path, required=True, metavar="FAQ", help="a table of entries, with any further phrasings"
+    )
     parser.add_argument(
         "--top", type=int, default=DEFAULT_TOP, metavar="K", help="entries for each question; default: %(default)s"
     )
-    add_common_options(parser)
-    add_list_options(parser, prefix="faq")
+    add_common_options(parser, threshold=DEFAULT_THRESHOLD)
+    add_faq_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     check_top(args.top)
     check_output(args.output, args.file, args.against)
     questions = SentenceList(*open_list(args.file, args))
-    entries = SentenceList(*open_list(args.against, args, prefix="faq"))
-    texts, matcher = entries.texts(), load_matcher(args)
-    threshold = choose_threshold(matcher, args.threshold)
+    entries = open_faq(args.against, args)
+    matcher = load_faq_matcher(args)
     tally: Counter[str] = Counter()
     with stage_progress() as progress:
-        faq = Faq(matcher, texts, progress=progress)
+        faq = learn(entries, matcher, progress)
 
         def found() -> Iterator[tuple[list[Row], Hits]]:
-            for rows in row_chunks(questions.table, 200):
+            for rows in row_chunks(questions.table, 1_000):
                 progress(tally["all"], None, Message("Matching the questions"))
                 hits = faq.search(questions.texts(rows), top=args.top)
-                tally.update(all=len(rows), matched=int(hits.matched(threshold).sum()), unread=len(hits.notes))
+                tally.update(all=len(rows), matched=int(hits.matched(args.threshold).sum()), unread=len(hits.notes))
                 yield rows, hits
 
-        write_matches(args.output, questions, entries, found(), threshold)
-    if faq.notes:
-        print(entries.unread(faq.notes), file=sys.stderr)
+        write_matches(args.output, questions, entries, found(), args.threshold)
     unread = f" {tally['unread']:,} could not be read (see note)." if tally["unread"] else ""
     print(
         f"Wrote {args.output}: {tally['matched']:,} of {tally['all']:,} questions ({questions.source}) "
-        f"have a match in {entries.source}, at a threshold of {threshold:.2f}.{unread}",
+        f"have a match, at a threshold of {args.threshold:.2f} with the task {matcher.task.name}.{unread}",
         file=sys.stderr,
     )

@@ -1,0 +1,1 @@
+"""Learning from an FAQ, measuring it and checking it. `thnet.analysis.retrieval.Faq` is the way in."""
