@@ -17,7 +17,7 @@ from thnet.analysis.verdicts import Rule, Scores
 from thnet.messages import Message, THNetError
 from thnet.model.config import Task
 from thnet.paths import atomic
-from thnet.records import from_json, to_json
+from thnet.records import Record, from_json, to_json
 
 FORMAT = 1
 DAMAGED = Message("This job's results are damaged, or come from another version of THNet. Run it again.")
@@ -59,18 +59,17 @@ def _task(fields: dict[str, Any]) -> Task:
     return replace(Task(**fields), labels=tuple(fields["labels"]), bias=tuple(fields["bias"]))
 
 
-def save_archive(path: Path, details: dict[str, Any], **arrays: Any) -> None:
+def save_archive(path: Path, details: Any, **arrays: Any) -> None:
+    details = details.stored_fields() if isinstance(details, Record) else details
     with atomic(path) as draft, draft.open("wb") as stream:
         np.savez(stream, details=np.bytes_(to_json({"format": FORMAT, **details}).encode()), **arrays)
 
 
 @contextmanager
-def open_archive(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
+def open_archive(path: Path, record: Any = None) -> Iterator[tuple[Any, Any]]:
     try:
         with path.open("rb") as stream, np.load(stream) as arrays:
             details = from_json(arrays["details"].item().decode())
-            if details["format"] != FORMAT:
-                raise THNetError(DAMAGED)
-            yield details, arrays
+            yield record.from_stored_fields(details, name=path.name) if record else details, arrays
     except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile):
         raise THNetError(DAMAGED) from None
