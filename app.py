@@ -1,31 +1,13 @@
-"""Explore: judge one pair of sentences, and see why."""
+"""The app's server, and its first page: Explore, which judges one pair of sentences and shows why."""
 
 import streamlit as st
 
-from thnet.language import t
-from thnet.reports.pair import cards
-from thnet.ui import frame
-from thnet.ui.display import guard
-from thnet.ui.downloads import report_button
-from thnet.ui.explore import choosing, evidence
+from thnet.ui.server import app_options
 
-frame.set_up(t("Explore"), t("Do two Chinese sentences mean the same? See the verdict, and why."))
+# `streamlit run` imports this file once, to find the server, and then runs it as the page for each visit.
+if __name__ == "__main__":
+    from thnet.ui.explore.page import show_page
 
-toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-with toolbar:
-    first, second = choosing.pick_pair()
-choosing.edit_pair()
-
-with guard():
-    matcher = frame.matcher()
-    found = matcher.explain(first, second)
-    current = choosing.Judged(found, evidence.model_line(matcher.name, matcher.task.name))
-    with toolbar:
-        pinned = choosing.pin_button(current)
-        report_button(lambda: evidence.pair_report(matcher, first, second, found), "thnet-pair.html", key="report")
-
-    if pinned:
-        choosing.compare(pinned, current)
-    else:
-        st.html(cards.summary(found))
-    evidence.show_evidence(matcher, first, second, found, focus=choosing.focus(first, second), key="explore")
+    show_page()
+else:
+    app = st.App(__file__, **app_options())

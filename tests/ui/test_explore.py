@@ -62,18 +62,6 @@ def test_a_page_runs_alone():
     assert "钱财" in html(app)
 
 
-def test_an_unexpected_error_shows_no_details():
-    def page():
-        from thnet.ui import frame
-
-        frame.set_up("Title", "Purpose")
-        raise KeyError("secret detail")
-
-    app = AppTest.from_function(page, default_timeout=120).run()
-    assert not app.exception
-    assert [error.value.split(".")[0] for error in app.error] == ["Something went wrong in THNet"]
-
-
 @pytest.mark.parametrize("content", ['{"format": 1, "cont', '{"format": 2, "content": {}}', "[]"])
 def test_damaged_own_words_are_reported_and_left_alone(app, content):
     file = data_folder() / "visitors" / app.session_state["visitor"] / "words.json"
