@@ -20,10 +20,10 @@ TARGETS = {
     "The same during a batch job": 1.5,
 }
 
-# True once all three charts show `word`.
+# True once the grid, the three heatmaps and the bars all show `word`.
 DRAWN = """word => {
     const charts = [...document.querySelectorAll('[data-testid=stVegaLiteChart] svg')];
-    return charts.length == 3 && charts.every(chart => chart.textContent.includes(word));
+    return charts.length == 5 && charts.every(chart => chart.textContent.includes(word));
 }"""
 # Timed inside the page, from the key to the frame that follows the last chart.
 STOPWATCH = f"""word => {{

@@ -1,37 +1,39 @@
-"""Lexicon: look words up, find those that HowNet lacks, and teach your own."""
+"""Lexicon: look words up, find those that the lexicon lacks, teach your own, and choose another lexicon."""
 
 import streamlit as st
 
 from thnet.language import t
 from thnet.ui import frame
 from thnet.ui.display import guard
-from thnet.ui.lexicon import browsing, own_words
+from thnet.ui.lexicon import changes, lexicons, look_up, missing_words, own_words, teaching
+from thnet.ui.lexicon.tabs import lasting_tabs
 
 frame.set_up(t("Lexicon"), t("See what HowNet knows of a word, and teach it the words of your business."))
-matcher = frame.matcher()
-own_words.show_notice()
+changes.show_notice()
 
-titles = [t("Look up"), t("Your words"), t("Missing words"), t("OpenHowNet")]
-look_up, own, missing, openhownet = st.tabs(titles, key="lexicon_tab", on_change="rerun")
+titles = [t("Look up"), t("Your words"), t("Missing words"), t("Lexicons")]
+look_up_tab, own_tab, missing_tab, lexicons_tab = lasting_tabs(titles, key="lexicon_tab")
 
-with look_up, guard():
-    if look_up.open:
-        browsing.look_up(matcher.lexicon, key="word")
+with look_up_tab, guard():
+    if look_up_tab.open:
+        look_up.show_look_up(frame.matcher().lexicon)
 
-with own, guard():
-    form, listing = st.columns([2, 3], gap="medium")
-    with form.container(border=True):
-        own_words.teach_form(matcher, key="teach")
+# The other tabs' forms are always drawn: they would forget their text and files while another tab is open.
+with own_tab, guard():
+    matcher = frame.matcher()
+    left, right = st.columns([2, 3], gap="medium")
+    listing = right.container()
+    with left.container(border=True):
+        teaching.teach_form(matcher, key="teach")
+    with right:
+        own_words.import_form(matcher)
     with listing:
         own_words.show_list(matcher.lexicon)
-        own_words.import_form(matcher)
 
-with missing, guard():
-    # The uploader is always drawn: it would forget its file while another tab is open.
-    texts = browsing.pick_texts()
-    if texts and missing.open:
-        browsing.show_gaps(matcher, *texts)
+with missing_tab, guard():
+    texts = missing_words.pick_texts()
+    if texts and missing_tab.open:
+        missing_words.show_gaps(frame.matcher(), *texts)
 
-with openhownet, guard():
-    if openhownet.open:
-        browsing.openhownet()
+with lexicons_tab, guard():
+    lexicons.show_lexicons()

@@ -73,6 +73,53 @@ def test_import_export_and_remove(visit, open_tab, settle):
     expect(page.get_by_text("No words yet.")).to_be_visible()
 
 
+def test_export_straight_after_add_word_holds_that_word(visit, open_tab):
+    page = open_tab(visit("Lexicon"), "Your words")
+    for count, word in enumerate((WORD, "秒到贷", "随心花"), 1):
+        page.get_by_label("New word").fill(word)
+        page.get_by_label("Means the same as").fill("贷款")
+        page.get_by_role("button", name="Add word").click()
+        with page.expect_download() as started:
+            page.get_by_role("button", name="Export").click()
+        assert word in Path(started.value.path()).read_text(encoding="utf-8-sig")
+        expect(page.get_by_text(f"Your own words in use: {count}")).to_be_visible()
+        expect(page.get_by_label("New word")).to_have_value("")
+
+
+def test_an_uploaded_lexicon_gives_the_grid_and_is_named_until_it_is_deleted(visit, open_tab, settle):
+    page = open_tab(visit("Lexicon"), "Lexicons")
+    upload(page, "mine.csv", "word,sememes\n中国,东方 古国\n华夏,东方\n")
+    page.get_by_role("button", name="Use this lexicon").click()
+    expect(page.locator(".st-key-choice_lexicon input")).to_have_value("mine.csv")
+
+    page.get_by_role("link", name="Explore").click()
+    expect(page.locator(".th-verdict")).to_contain_text("Lexicon: mine.csv")
+    expect(page.locator(".th-link .shared")).to_have_text(["✓ 东方"] * 2)
+    with page.expect_download() as started:
+        page.locator(".st-key-report button:visible").click()
+    assert "Lexicon: mine.csv" in Path(started.value.path()).read_text(encoding="utf-8")
+
+    page.get_by_role("link", name="Lexicon").click()
+    open_tab(page, "Lexicons")
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Delete for good").click()
+    expect(page.locator(".st-key-choice_lexicon")).to_have_count(0)
+
+
+def test_the_open_tab_and_its_form_outlast_a_change_of_language_and_fit_a_phone(visit, open_tab, settle):
+    page = open_tab(visit("Lexicon"), "Your words")
+    page.get_by_label("New word").fill(WORD)
+    page.get_by_text("中文", exact=True).click()
+    expect(page.get_by_role("tab", selected=True)).to_have_text("自定义词")
+    expect(page.get_by_label("新词")).to_have_value(WORD)
+
+    page.get_by_test_id("stSidebarCollapseButton").locator("button").click()
+    page.set_viewport_size({"width": 390, "height": 844})
+    for name in ("查词", "自定义词", "未收录词", "选择词典"):
+        open_tab(page, name)
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
 def test_a_missing_word_of_an_upload_is_taught_in_place(visit, open_tab):
     page = open_tab(visit("Lexicon"), "Missing words")
     upload(page, "questions.csv", "question\n我想开通zelle\nZELLE怎么用\n我想用venmo\n")

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from thnet import Matcher
 from thnet.paths import BUNDLE, data_folder
-from thnet.ui.explore.choosing import GALLERY
+from thnet.ui.explore.gallery import GALLERY
 from thnet.ui.models import shared_matcher
 
 
@@ -35,7 +35,7 @@ def test_every_example_opens_on_its_words_under_every_task(app):
     tasks = list(shared_matcher().tasks)
     for number, example in enumerate(GALLERY):
         app.selectbox(key="choice_task").set_value(tasks[number % len(tasks)])
-        app.pills(key="example").set_value(number).run()
+        app.button(key=f"example_{number}").click().run()
         assert not app.error
         assert (app.text_input(key="first").value, app.text_input(key="second").value) == example.pair
         assert example.focus is None or " ↔ ".join(example.focus) in html(app)
@@ -52,8 +52,24 @@ def test_single_words_that_hownet_lacks(app):
     app.text_input(key="first").set_value("qwx")
     app.text_input(key="second").set_value("zzk").run()
     assert "Switching HowNet off changes nothing here." in html(app)
-    assert "not in HowNet" in html(app)
+    assert "not in the lexicon" in html(app)
     assert "nothing to leave out" in app.main.caption[-1].value
+
+
+def test_a_link_to_a_model_that_is_not_here_says_so():
+    app = AppTest.from_file(str(BUNDLE / "app.py"), default_timeout=120)
+    app.query_params.update(a="怎么退货", b="如何退货", model="hers", task="banking")
+    assert "asks for hers, which is not here. This result is of base · Banking" in app.run().warning[0].value
+    assert app.text_input(key="second").value == "如何退货"
+
+
+def test_a_press_on_a_pair_that_cannot_be_judged_pins_and_saves_nothing(app):
+    app.text_input(key="first").set_value("")
+    app.button(key="pin").click()
+    app.button(key="report").click().run()
+    app.text_input(key="first").set_value("怎么退货").run()
+    assert html(app).count('<div class="th-verdict') == 1
+    assert not app.get("download_button")
 
 
 def test_a_page_runs_alone():

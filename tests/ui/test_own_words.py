@@ -45,7 +45,7 @@ def test_a_failed_download_of_openhownet_is_explained(monkeypatch, tmp_path):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(Download, "OPENHOWNET_DATA_URL", f"http://127.0.0.1:{host.server_port}/resources.zip")
         monkeypatch.setattr(Download, "OPENHOWNET_RESOURCE_PATH", str(tmp_path))
-        page = "from thnet.ui.lexicon import browsing; browsing.openhownet()"
+        page = "from thnet.ui.lexicon import lexicons; lexicons.show_lexicons()"
         app = AppTest.from_string(page, default_timeout=120).run()
         assert (
             "OpenHowNet could not be downloaded" in app.button(key="download_openhownet").click().run().error[0].value

@@ -21,24 +21,29 @@ class Link:
     opposition: float
     shared: list[str]
     opposed: list[tuple[str, str]]
-    before: float  # The attention of the first word on the second, without γ·M.
+    before: float  # The attention of one word on the other, without γ·M.
     after: float
 
 
-def link_at(explanation: Explanation, i: int, j: int) -> Link:
+def link_at(explanation: Explanation, i: int, j: int, *, reverse: bool = False) -> Link:
+    """reverse: give the attention of the second word on the first."""
     opposition = 0.0 if explanation.opposition is None else float(explanation.opposition[i][j])
+    if reverse:
+        before, after = explanation.reverse_attention_before[j][i], explanation.reverse_attention_after[j][i]
+    else:
+        before, after = explanation.attention_before[i][j], explanation.attention_after[i][j]
     return Link(
-        i,
-        j,
-        explanation.words1[i],
-        explanation.words2[j],
-        explanation.entries1[i].word == explanation.entries2[j].word,
-        float(explanation.knowledge[i][j]),
-        opposition,
-        explanation.shared_sememes[i][j],
-        explanation.opposed_sememes[i][j] if opposition else [],
-        float(explanation.attention_before[i][j]),
-        float(explanation.attention_after[i][j]),
+        i=i,
+        j=j,
+        first=explanation.words1[i],
+        second=explanation.words2[j],
+        identical=explanation.entries1[i].word == explanation.entries2[j].word,
+        strength=float(explanation.knowledge[i][j]),
+        opposition=opposition,
+        shared=explanation.shared_sememes[i][j],
+        opposed=explanation.opposed_sememes[i][j] if opposition else [],
+        before=float(before),
+        after=float(after),
     )
 
 

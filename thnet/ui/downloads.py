@@ -17,6 +17,7 @@ from thnet.language import t
 from thnet.reports.document import Report
 from thnet.reports.pictures import Chart, to_png, to_svg
 from thnet.ui.display import guard
+from thnet.ui.presses import press
 
 # Presses the hidden button in the container NAME as soon as it is drawn, and never a second time.
 _PRESS_HIDDEN_BUTTON = """
@@ -36,21 +37,24 @@ _PRESS_HIDDEN_BUTTON = """
 
 def download_button(label: str, build: Callable[[], bytes | str], file_name: str, *, key: str, **look: Any) -> None:
     """A button that saves what `build` returns, and calls it only when pressed. look: options of `st.button`."""
-    # A press is remembered until its file is sent, since the visitor's next click may cut this run short.
-    waiting: set[str] = st.session_state.setdefault("downloads_waiting", set())
-    st.button(label, key=key, on_click=waiting.add, args=(key,), **{"icon": ":material/download:", **look})
-    place = st.empty()
-    if key in waiting and not look.get("disabled"):
-        with place, guard():
+    with press(label, key=key, **{"icon": ":material/download:", **look}) as is_pressed, st.empty(), guard():
+        if is_pressed:
             with st.spinner("", width="content"):
                 content = build()
             _send(content, file_name)
-    waiting.discard(key)
 
 
-def report_button(build: Callable[[], Report], file_name: str, *, key: str, **look: Any) -> None:
-    look |= {"help": t("Save one HTML file that opens offline."), "icon": ":material/description:"}
-    download_button(t("Report"), lambda: build().html(), file_name, key=key, **look)
+def report_button(build: Callable[[], Report] | None, file_name: str, *, key: str) -> None:
+    """Without `build` there is nothing to report, and the button is disabled."""
+    download_button(
+        t("Report"),
+        lambda: build().html() if build else "",
+        file_name,
+        key=key,
+        help=t("Save one HTML file that opens offline."),
+        icon=":material/description:",
+        disabled=build is None,
+    )
 
 
 def chart_downloads(chart: Chart, file_stem: str, *, key: str) -> None:

@@ -1,9 +1,11 @@
-"""One pair, explained: the verdict, the shared sememes, the attention, and the words that count."""
+"""What lies under a verdict: the shared sememes, the attention, and the words that count."""
 
 from __future__ import annotations
 
 import hashlib
 import math
+from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 
@@ -12,158 +14,156 @@ from thnet.inference.explanation import Explanation
 from thnet.inference.matcher import Matcher
 from thnet.language import t
 from thnet.messages import Message
-from thnet.reports.document import Report
-from thnet.reports.pair import cards, charts
+from thnet.reports import wording
+from thnet.reports.pair import heatmaps, senses, verdict, word_grids
+from thnet.reports.pair.influence import has_influence, influence_bars
+from thnet.reports.pair.report import ATTENTION, ATTENTION_HELP, INFLUENCE, INFLUENCE_HELP, SEMEMES, SEMEMES_HELP
+from thnet.reports.pair.sememe_grid import sememe_grid
+from thnet.reports.pair.view import DIRECTIONS, JudgedPair, PairView, measure_titles
 from thnet.reports.pictures import Spec
-from thnet.reports.wording import label_title, task_title
 from thnet.ui.display import guard, section
 from thnet.ui.downloads import chart_downloads
 from thnet.ui.widgets import switch
 
-REPORTED_LINKS = 5
 _ROUNDING = 0.005  # On a GPU, a pair can differ a little between a batch and alone.
-SEMEMES = Message("Shared sememes")
-SEMEMES_HELP = Message(
-    "A sememe is HowNet's smallest unit of meaning. A cell counts those that two words share; "
-    "= marks the same word and ≠ opposites."
-)
-ATTENTION = Message("Attention before and after γ·M")
-ATTENTION_HELP = Message(
-    "Each row shows where a word looks in the other sentence. HowNet's links M, weighted by γ, steer that look."
-)
-INFLUENCE = Message("Words that the verdict rests on")
-INFLUENCE_HELP = Message("Each word is left out in turn. Its bar is how much higher the probability is with it.")
 
 
 def show_explanation(matcher: Matcher, first: str, second: str, *, listed: float, key: str) -> None:
     """The whole view of a table's pair, or why it cannot be judged. listed: its probability in that table."""
     with guard():
-        found = matcher.explain(first, second)
-        if abs(found.probability - listed) > _ROUNDING:
+        pair = JudgedPair.of(matcher, first, second)
+        if abs(pair.found.probability - listed) > _ROUNDING:
             st.warning(t("The model has changed since this job ran. This is what it says now."))
-        st.html(cards.summary(found))
-        show_evidence(matcher, first, second, found, key=key)
+        st.html(verdict.summary(pair))
+        show_evidence(pair, key=key)
 
 
-def show_evidence(
-    matcher: Matcher, first: str, second: str, found: Explanation, *, key: str, focus: tuple[str, str] | None = None
-) -> None:
-    """What lies under the verdict, opened at the words in `focus`. Each part reruns alone when it is used."""
+def show_evidence(pair: JudgedPair, *, key: str, focus: tuple[str, str] | None = None) -> PairView | None:
+    """Draw the evidence, opened at the words in `focus`. Returns how the visitor has set it."""
+    st.html(Path(__file__).with_suffix(".css"))
+    view = _sememes_and_attention(pair, _opening_link(pair.found, focus), key)
+    _influence(pair, key)
+    return view
+
+
+def _opening_link(found: Explanation, focus: tuple[str, str] | None) -> Link:
     links = telling_links(found) or [link_at(found, 0, 0)]
-    _sememes(matcher, found, next((link for link in links if (link.first, link.second) == focus), links[0]), key)
-    _attention(matcher, first, second, found, key)
-    _influence(found, key)
-
-
-def show_chart(chart: Spec, description: str, *, key: str) -> None:
-    with st.container(key=f"th_scroll_{key}"):
-        # Streamlit takes the data out of the specification that it is given, and downloads still need it.
-        st.vega_lite_chart(dict(chart), width="content", theme=None, alt=description)
-
-
-def pair_report(matcher: Matcher, first: str, second: str, found: Explanation) -> Report:
-    report = Report(t("Do these sentences mean the same?"))
-    report.paragraph(t("A: {text}", text=first)).paragraph(t("B: {text}", text=second)).block(cards.summary(found))
-    report.paragraph(f"{model_line(matcher.name, matcher.task.name)} {t(matcher.task.meaning)}")
-    report.heading(SEMEMES).paragraph(SEMEMES_HELP).chart(charts.sememe_grid(found, width=charts.PAGE_WIDTH))
-    for link in [link for link in telling_links(found) if not link.identical][:REPORTED_LINKS]:
-        report.block(cards.link_card(found, link, matcher.lexicon))
-    report.heading(ATTENTION).paragraph(ATTENTION_HELP).paragraph(t("γ = {gamma:.2f}", gamma=found.gamma))
-    report.chart(charts.heatmaps(charts.Alignment.of(found)))
-    if _has_influence(found):
-        report.heading(INFLUENCE).paragraph(INFLUENCE_HELP).chart(charts.influence_bars(found))
-    return report
-
-
-def model_line(model: str, task: str) -> str:
-    return t("Model: {model}. Task: {task}.", model=model, task=task_title(task))
+    return next((link for link in links if (link.first, link.second) == focus), links[0])
 
 
 @st.fragment
 @guard()
-def _sememes(matcher: Matcher, found: Explanation, start: Link, key: str) -> None:
+def _sememes_and_attention(pair: JudgedPair, opening: Link, key: str) -> PairView:
+    """One fragment, since the cell's card follows the controls of the heatmaps below it."""
+    # What is chosen for one pair and model must not carry over to the next, so its widgets get keys of their own.
+    subject = (pair.first, pair.second, pair.found.words1, pair.found.words2, pair.matcher.name, pair.found.gamma)
+    own_key = f"{key}_{hashlib.sha256(repr((subject, opening.i, opening.j)).encode()).hexdigest()[:12]}"
+
     section(t(SEMEMES), t(SEMEMES_HELP))
-    grid = charts.sememe_grid(found)
-    share = min(max((grid["width"] + 100) / charts.PAGE_WIDTH, 0.4), 0.67)
-    left, right = st.columns([share, 1 - share])
-    with left.container(key=f"th_scroll_{key}_grid"):
-        # A new pair gets a new key, or the cell that was picked for the last pair would carry over.
-        pair = hashlib.sha256(repr((found.words1, found.words2, start.i, start.j)).encode()).hexdigest()[:12]
+    with st.container(horizontal=True, gap="medium", key=f"th_beside_{key}_grid"):
+        with st.container(width="content", gap="xxsmall"):
+            cell = _pick_cell(pair, opening, key=key, own_key=own_key)
+        card = st.container()
+    view = _attention(PairView(pair, pair.found, cell), key=key, own_key=own_key)
+    card.html(senses.link_card(view))
+    return view
+
+
+def _pick_cell(pair: JudgedPair, opening: Link, *, key: str, own_key: str) -> tuple[int, int]:
+    with st.container(width="content", key=f"th_chart_{key}_grid"):
         event = st.vega_lite_chart(
-            charts.clickable(grid, start),
+            sememe_grid(pair.found, outlined=opening),
             width="content",
             theme=None,
-            key=f"{key}_grid_{pair}",
+            key=f"{own_key}_cell",
             on_select="rerun",
             alt=t(SEMEMES),
         )
-    with left.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
         st.caption(t("Click a cell to see both words' senses."), width="content")
-        chart_downloads(grid, "sememes", key=f"{key}_grid")
-    right.html(cards.link_card(found, _picked(found, event.selection.get("cell")) or start, matcher.lexicon))
+        _picture_buttons(sememe_grid(pair.found), SEMEMES, pair, file_stem="sememes", key=f"{key}_grid")
+    picked = event.selection.get("cell")
+    return (int(picked[0]["i"]), int(picked[0]["j"])) if picked else (opening.i, opening.j)
 
 
-def _picked(found: Explanation, cells: list[dict[str, int]] | None) -> Link | None:
-    return link_at(found, int(cells[0]["i"]), int(cells[0]["j"])) if cells else None
-
-
-@st.fragment
-@guard()
-def _attention(matcher: Matcher, first: str, second: str, found: Explanation, key: str) -> None:
+def _attention(view: PairView, *, key: str, own_key: str) -> PairView:
+    """Three heatmaps under their controls or, for a long pair, one heatmap beside them."""
     section(t(ATTENTION), t(ATTENTION_HELP))
-    trained = round(found.gamma, 2)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        measures = {True: t("Attention"), False: t("Raw scores")}
-        help_text = t("Raw scores are e = P·Hᵀ + γ·M. Attention turns each row of them into shares of 100%.")
-        attention = switch(t("Show"), measures, key=f"{key}_measure", help=help_text)
-        directions = {False: "A → B", True: "B → A"}
-        reverse = switch(t("Direction"), directions, key=f"{key}_direction")
-        gamma = _pick_gamma(trained, key=f"{key}_gamma_{trained}")
-        tried = found if gamma == trained else matcher.explain(first, second, gamma=gamma)
-        st.text(
-            t(
-                "With γ = {gamma:.2f}: {verdict}\nProbability of “{label}”: {probability}",
-                gamma=gamma,
-                verdict=label_title(tried.prediction),
-                label=cards.positive_label(tried),
-                probability=cards.percent(tried.probability),
-            )
-        )
-    chart = charts.heatmaps(charts.Alignment.of(tried, attention=attention, reverse=reverse))
-    show_chart(chart, t(ATTENTION), key=f"{key}_attention")
-    chart_downloads(chart, "attention", key=f"{key}_attention")
+    three_fit = heatmaps.three_fit(view.pair.found)
+    if three_fit:
+        controls = st.container(horizontal=True, vertical_alignment="bottom", key=f"th_controls_{key}")
+        maps = notes = st.container(gap="xxsmall")
+    else:
+        with st.container(horizontal=True, gap="medium", key=f"th_beside_{key}_attention"):
+            maps, aside = st.container(width="content", gap="xxsmall"), st.container()
+        controls = aside.container(horizontal=True, vertical_alignment="bottom", key=f"th_controls_{key}")
+        notes = aside
+    with controls:
+        view = _controls(view, three_fit=three_fit, key=key, own_key=own_key)
+        st.html(verdict.reliance_bars(view))
+    with maps:
+        _heatmaps(view, key=f"{key}_attention")
+    notes.caption(t(verdict.RELIANCE_HELP))
+    return view
+
+
+def _heatmaps(view: PairView, *, key: str) -> None:
+    with st.container(horizontal=True, gap="xsmall", width="content", key=f"th_chart_{key}"):
+        for chart in heatmaps.separate_heatmaps(view.alignment, view.panels):
+            st.vega_lite_chart(chart, width="content", theme=None, alt=t(ATTENTION))
+    picture = heatmaps.heatmaps(view.alignment, view.panels)
+    _picture_buttons(picture, ATTENTION, view.pair, settings=view.settings_line(), file_stem="attention", key=key)
+
+
+def _controls(view: PairView, *, three_fit: bool, key: str, own_key: str) -> PairView:
+    panels = heatmaps.PANELS
+    if not three_fit:
+        titles = heatmaps.panel_titles()
+        panels = (switch(t("Heatmap"), {"after": titles["after"], **titles}, key=f"{key}_panel"),)
+    help_text = t("Raw scores are e = P·Hᵀ + γ·M. Attention turns each row of them into shares of 100%.")
+    attention = switch(t("Show"), measure_titles(), key=f"{key}_measure", help=help_text)
+    reverse = switch(t("Direction"), DIRECTIONS, key=f"{key}_direction")
+    gamma = _pick_gamma(view.pair.found.gamma, key=f"{own_key}_gamma")
+    return replace(view, tried=view.pair.at_gamma(gamma), attention=attention, reverse=reverse, panels=panels)
 
 
 def _pick_gamma(trained: float, *, key: str) -> float:
-    st.session_state.setdefault(key, trained)
+    start = round(trained, 2)
+    st.session_state.setdefault(key, start)
     gamma = st.slider(
         t("γ (trained: {gamma:.2f})", gamma=trained),
-        float(min(0, math.floor(trained))),
-        float(max(10, math.ceil(3 * trained))),
+        min_value=float(min(0, math.floor(trained))),
+        max_value=float(max(10, math.ceil(3 * trained))),
         step=0.01,
         key=key,
         help=t("γ is how much weight the model gives to HowNet's links. Move it to run the model with another."),
-        width=260,
+        width=200,
     )
-    st.button(
-        t("Reset γ"),
-        f"{key}_reset",
-        on_click=st.session_state.update,
-        args=({key: trained},),
-        disabled=gamma == trained,
-    )
-    return gamma
+    is_moved = gamma != start
+    reset = st.session_state.update
+    st.button(t("Reset γ"), f"{key}_reset", on_click=reset, args=({key: start},), disabled=not is_moved)
+    return gamma if is_moved else trained
 
 
-def _influence(found: Explanation, key: str) -> None:
+def _influence(pair: JudgedPair, key: str) -> None:
     section(t(INFLUENCE), t(INFLUENCE_HELP))
-    if not _has_influence(found):
+    if not has_influence(pair.found):
         st.caption(t("Each sentence is a single word, so there is nothing to leave out."))
         return
-    chart = charts.influence_bars(found)
-    show_chart(chart, t(INFLUENCE), key=f"{key}_influence")
-    chart_downloads(chart, "influence", key=f"{key}_influence")
+    chart = influence_bars(pair.found)
+    with st.container(key=f"th_chart_{key}_influence", gap="xxsmall"):
+        # Streamlit takes the data out of the specification that it is given, and the picture still needs it.
+        st.vega_lite_chart(dict(chart), width="content", theme=None, alt=t(INFLUENCE))
+        _picture_buttons(chart, INFLUENCE, pair, file_stem="influence", key=f"{key}_influence")
 
 
-def _has_influence(found: Explanation) -> bool:
-    return any(effect is not None for effect in (*found.influence1, *found.influence2))
+def _picture_buttons(
+    chart: Spec, title: Message, pair: JudgedPair, *, file_stem: str, key: str, settings: str = ""
+) -> None:
+    """A saved picture names its model and its settings."""
+    lines = [t(title), settings, pair.model_line()]
+    chart_downloads(word_grids.captioned(chart, [line for line in lines if line]), file_stem, key=key)
+
+
+def model_line(model: str, task: str) -> str:
+    return wording.model_line(model, task, None)
