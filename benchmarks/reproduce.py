@@ -118,7 +118,7 @@ def main() -> None:
         parser.error(f"{args.output} holds runs of another budget. Choose another folder.")
     args.output.mkdir(parents=True, exist_ok=True)
     record.write_text(json.dumps(asdict(budget)), encoding="utf-8")
-    waiting = [run for run in plan(budget, args.seeds) if not RunResult.load(run.file(args.output))]
+    waiting = [run for run in plan(budget, args.seeds) if not RunResult.load_or_none(run.file(args.output))]
     sys.exit(bool(perform_all(waiting, args.data, budget, args.output, args.processes)))
 
 

@@ -16,16 +16,16 @@ from typing import Any
 
 from benchmarks.reproduce import SETS, Budget, bench, plan
 from thnet.inference.matcher import Matcher
+from thnet.records import to_json
 from thnet.reports.study.tables import NONE
 from thnet.studies.catalogue import BASELINES, PAPER_MODEL, SEGMENTERS, STUDIES, Variant, on_and_off
 from thnet.studies.request import MAX_SEEDS, StudyRequest
-from thnet.studies.results import BANDS, Finished, Line, by_length, full_name, summarise
-from thnet.studies.runs import FORMAT_VERSION, RunResult
+from thnet.studies.runs import RunResult
+from thnet.studies.summaries import BANDS, Finished, VariantSummary, by_length, summarise
 from thnet.tables.pairs import read_pairs
 from thnet.training.labelled import lengths
 from thnet.training.settings import Design
 from thnet.ui.model.reproduction import RESULTS, example_row, summary, table_row
-from thnet.workspace.jobs.records import to_json
 
 ROOT = Path(__file__).parents[1]
 Row = dict[str, Any]
@@ -45,15 +45,15 @@ PAPER_LAYERS = [74.33, 76.48, 77.52, 78.53, 78.81]
 def read_runs(folder: Path, budget: Budget, data: str) -> dict[str, dict[int, RunResult]]:
     finished: dict[str, dict[int, RunResult]] = {}
     for run in plan(budget, MAX_SEEDS):
-        if run.data == data and (outcome := RunResult.load(run.file(folder))):
+        if run.data == data and (outcome := RunResult.load_or_none(run.file(folder))):
             finished.setdefault(run.variant, {})[run.seed] = outcome
     return finished
 
 
-def beside(variants: Sequence[Variant], lines: Sequence[Line], paper: Sequence[Sequence[float]]) -> list[Row]:
+def beside(variants: Sequence[Variant], lines: Sequence[VariantSummary], paper: Sequence[Sequence[float]]) -> list[Row]:
     """A row for each variant with the paper's figures; `line` is None for one that was not run."""
     ours = {line.name: asdict(line) for line in lines}
-    names = [full_name(variant.title, variant.group) for variant in variants]
+    names = [variant.name for variant in variants]
     return [{"name": name, "paper": theirs, "line": ours.get(name)} for name, theirs in zip(names, paper, strict=True)]
 
 
@@ -119,7 +119,7 @@ def build(source: Path, folder: Path) -> dict[str, Any]:
     ablations = ablation_tables(runs["bq"], budget, lengths(bench(source, "bq", budget).data.test))
     models = {data: model_table(runs[data], position) for position, data in enumerate(SETS)}
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": 1,
         "budget": asdict(budget),
         "device": ", ".join(
             sorted({run.device for seeds in runs["bq"].values() for run in seeds.values() if run.points})

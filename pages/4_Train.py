@@ -8,14 +8,13 @@ from thnet.ui.job_view import current_job, show_job, show_recent_jobs
 from thnet.ui.train.form import show_form
 from thnet.ui.train.results import show_live, show_results
 from thnet.ui.train.saved import show_saved_models
-from thnet.workspace.jobs.training import run_fine_tuning
 
 frame.set_up(t("Train"), t("Fine-tune a model on your labelled pairs, see what it gained, and keep it."))
 
-job = current_job(run_fine_tuning)
+job = current_job("fine-tuning")
 if job is None:
     show_form()
     show_saved_models()
-    show_recent_jobs(run_fine_tuning)
+    show_recent_jobs("fine-tuning")
 elif (status := show_job(job, live=partial(show_live, job))).state == "done":
     show_results(job, status.result)

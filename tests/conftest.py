@@ -53,6 +53,20 @@ def sample_examples():
     return examples_of(read_pairs(SAMPLES / "pairs.csv"), "general")
 
 
+@pytest.fixture
+def labelled_of(tmp_path):
+    """`labelled_of(train=rows, test=rows)` writes real files and reads them back."""
+    from thnet.tables.writer import write_table
+    from thnet.training.labelled import LabelledFile, read_labelled
+
+    def read(**splits):
+        for split, rows in splits.items():
+            write_table(tmp_path / f"{split}.csv", ["sentence1", "sentence2", "label"], [row[:3] for row in rows])
+        return read_labelled({split: LabelledFile(tmp_path / f"{split}.csv", {}) for split in splits})
+
+    return read
+
+
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory, sample_examples):
     """A folder with a real, random BERT of two narrow layers."""
@@ -74,7 +88,8 @@ def tiny_paper(tmp_path_factory, sample_examples):
     """The paper's model, small and briefly trained, with the task `banking`."""
     from thnet.model.config import Task
     from thnet.training.settings import Design, Settings
-    from thnet.training.trainer import Splits, train_model
+    from thnet.training.splits import Splits
+    from thnet.training.trainer import train_model
 
     folder = tmp_path_factory.mktemp("models") / "tiny-paper"
     data = Splits.of("pairs.csv", Task("banking"), [example._replace(task="banking") for example in sample_examples])
@@ -88,7 +103,8 @@ def tiny_base(tmp_path_factory, sample_examples, tiny_encoder):
     from thnet.model.config import Task
     from thnet.tables.labels import THREE_WAY
     from thnet.training.settings import Design, Settings
-    from thnet.training.trainer import Splits, train_model
+    from thnet.training.splits import Splits
+    from thnet.training.trainer import train_model
 
     folder = tmp_path_factory.mktemp("models") / "tiny-base"
     tasks = (Task("general"), Task("banking"), Task("payments"), Task("entailment", THREE_WAY))

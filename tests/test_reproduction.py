@@ -3,9 +3,9 @@ from dataclasses import asdict
 
 from benchmarks import reproduce_tables
 from benchmarks.reproduce import SETS, Budget, Run, perform, plan
+from thnet.records import from_json
 from thnet.tables.writer import write_table
 from thnet.ui.model.reproduction import RESULTS
-from thnet.workspace.jobs.records import from_json
 
 PAGE = reproduce_tables.ROOT / "docs" / "reproduction.md"
 

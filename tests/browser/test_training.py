@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 import zipfile
 
@@ -44,10 +45,10 @@ def test_a_study_runs_from_upload_to_report_through_a_reload_and_a_cancel(
     open_with_tiny_model, settle, sample_examples, server_data
 ):
     page = open_with_tiny_model("Ablations")
-    upload(page, sample_examples[:20])
-    expect(page.get_by_text("at least 50 different labelled pairs")).to_be_visible()
+    upload(page, sample_examples[:15])
+    expect(page.get_by_text("at least 20 different labelled pairs")).to_be_visible()
     upload(page, sample_examples[::2])
-    expect(page.get_by_text("With about 60 test pairs")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"With \d+ test pairs"))).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Run the study").click()
     expect(page.get_by_test_id("stDataFrame")).to_have_count(0)
@@ -76,10 +77,10 @@ def test_a_study_runs_from_upload_to_report_through_a_reload_and_a_cancel(
 def test_a_model_is_fine_tuned_named_used_downloaded_and_deleted(open_with_tiny_model, settle, sample_examples):
     page = open_with_tiny_model("Train")
     upload(page, sample_examples[::4])
-    expect(page.get_by_text("With about 30 test pairs")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"With \d+ test pairs"))).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Start training").click()
-    expect(page.get_by_text("On 30 pairs that were held out")).to_be_visible(timeout=PATIENCE)
+    expect(page.get_by_text("pairs that were held out")).to_be_visible(timeout=PATIENCE)
     for name, answer in (("Tiny", "already a model called"), ("客服 v1", "Saved as 客服 v1.")):
         settle(page)
         page.get_by_label("Model name").fill(name)

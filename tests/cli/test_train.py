@@ -57,6 +57,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(table, tmp_path,
 @pytest.mark.skipif(sys.platform != "linux", reason="Names Linux's loopback interface.")
 def test_two_processes_learn_what_one_does(table, rows, tiny_paper, tmp_path):
     options = ["--from", str(tiny_paper), "--dev", write(tmp_path / "dev.csv", rows[64:128]), "--device", "cpu"]
+    options += ["--test", write(tmp_path / "test.csv", rows[128:150])]
     options += ["--epochs", "1", "--batch-size", "8", "--dropout", "0", "--learning-rate", "0.002"]
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = ["--master-addr", "127.0.0.1", "--master-port", str(free.getsockname()[1])]
@@ -81,7 +82,7 @@ def test_fine_tuning_fits_the_users_labels_and_leaves_the_source_alone(rows, tin
     table, test = write(tmp_path / "own.csv", relabelled[:160]), write(tmp_path / "test.csv", relabelled[160:])
     options = ["--from", tiny_base, "--task", "客服", "--test", test, "--learning-rate", 0.005, "--epochs", 8]
     assert train(table, tmp_path / "model", *options, "--batch-size", 16, "--pretrained-learning-rate", 0.003) == 0
-    assert re.search(r"test: accuracy .* on 40 pairs", capsys.readouterr().out)
+    assert re.search(r"test: accuracy .* on 40 pairs after training; before: accuracy", capsys.readouterr().out)
     matcher = Matcher.load(tmp_path / "model", task="客服")
     verdicts = [score.prediction == "same" for score in matcher.score([row[:2] for row in relabelled[160:]])]
     assert sum(verdict == row[2] for verdict, row in zip(verdicts, relabelled[160:], strict=True)) >= 30
@@ -102,7 +103,18 @@ def test_options_reach_the_run_and_left_out_rows_are_counted(rows, tiny_paper, t
     checkpoint = Checkpoint.open(tmp_path / "model")
     assert checkpoint.history()["settings"].items() >= {"loss": "cosent", "schedule": "multistep", "seed": 7}.items()
     assert checkpoint.config.knowledge == "graded"
-    assert len(re.findall(r"[Ll]eft out 1 ", capsys.readouterr().err)) == 2
+    assert len(re.findall(r"Rows left out for .*: 1\.", capsys.readouterr().err)) == 2
+
+
+def test_pairs_in_both_dev_and_test_or_in_an_earlier_tuning_count_once(table, rows, tiny_paper, tmp_path, capsys):
+    dev, test = write(tmp_path / "dev.csv", rows[100:140]), write(tmp_path / "test.csv", rows[125:155])
+    assert train(table, tmp_path / "first", "--from", tiny_paper, "--dev", dev, "--test", test, "--epochs", 1) == 0
+    assert re.findall(r"(dev|test): .*? on (\d+) pairs", capsys.readouterr().out) == [("dev", "25"), ("test", "30")]
+
+    more, test = write(tmp_path / "more.csv", rows[200:240]), write(tmp_path / "test.csv", rows[50:150])
+    assert train(more, tmp_path / "second", "--from", tmp_path / "first", "--test", test, "--epochs", 1) == 0
+    said = capsys.readouterr()
+    assert "on 61 pairs after training" in said.out and "already tuned on: 39" in said.err
 
 
 def test_a_model_is_replaced_only_when_asked(table, tiny_paper, tmp_path, capsys):

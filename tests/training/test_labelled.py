@@ -3,12 +3,11 @@ from itertools import combinations
 
 import pytest
 
+from thnet.analysis.tuned_pairs import TunedPairs
 from thnet.inference.matcher import Matcher
 from thnet.messages import THNetError
 from thnet.training.examples import pair_key
 from thnet.training.labelled import check_data, divide
-
-MOST = (None, 500, 500)
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +25,7 @@ def test_the_check_counts_repeats_conflicts_overlap_and_unusable_rows(labelled_o
     assert check.counts == {"train": [42, 40], "test": [10, 10]}
     assert (check.repeats, check.conflicts, check.overlap, check.longest) == (2, 1, 3, 6)
     notes = " ".join(map(str, check.notes))
-    assert "an empty sentence: 1" in notes and "no visible text: 1" in notes and "about 20 test pairs" in notes
+    assert "an empty sentence: 1" in notes and "no visible text: 1" in notes and "With 20 test pairs" in notes
 
 
 def test_the_check_measures_coverage_and_warns_of_imbalance(labelled_of, matcher):
@@ -39,10 +38,13 @@ def test_the_check_measures_coverage_and_warns_of_imbalance(labelled_of, matcher
 @pytest.mark.parametrize(
     ("splits", "problem"),
     [
-        ({"train": numbered(30) * 3}, "at least 50 different labelled pairs; train.csv has 30"),
+        ({"train": numbered(15) * 3}, "at least 20 different labelled pairs.*train.csv has 15"),
         ({"train": [(a, b, 1) for a, b, _ in numbered(80)]}, "has the same label"),
         ({"train": numbered(80), "test": numbered(80)}, "train.csv has 0"),
-        ({"train": numbered(80), "dev": numbered(3, start=90)}, "needs at least 10"),
+        ({"train": numbered(80), "dev": numbered(3, start=90)}, "dev file needs at least 10"),
+        ({"train": numbered(80), "dev": numbered(40, start=90)[::2]}, "dev file .* not all with the same label"),
+        ({"train": numbered(80), "test": numbered(40, start=90)[::2]}, "test file .* not all with the same label"),
+        ({"train": numbered(80), "test": [("长" * 300, "短", 1)]}, "256 characters"),
         ({"train": numbered(80), "test": [("甲", "乙", "neutral")]}, "test.csv has other classes"),
     ],
 )
@@ -54,15 +56,9 @@ def test_pairs_that_can_give_no_figures_are_refused(labelled_of, matcher, splits
 @pytest.mark.parametrize("seed", range(6))
 def test_no_pair_or_mirror_image_is_on_two_sides_or_tested_twice(labelled_of, seed):
     rng, rows = random.Random(seed), numbered(400)
-    rows += [(b, a + " ", label) for a, b, label in rows]
+    rows += [(b, a + "？", label) for a, b, label in rows]
     files = {split: rng.choices(rows, k=60) for split in [(), ("dev",), ("test",), ("dev", "test")][seed % 4]}
-    data = divide(labelled_of(train=rng.choices(rows, k=700), **files), "general", most=MOST)
+    data = divide(labelled_of(train=rng.choices(rows, k=700), **files), "general", TunedPairs())
     keys = [{pair_key(*example[:2]) for example in part} for part in (data.train, data.dev, data.test)]
     assert all(keys) and not any(one & other for one, other in combinations(keys, 2))
     assert len(keys[2]) == len(data.test)
-
-
-def test_a_budget_takes_a_mixed_sample_of_a_sorted_file(labelled_of):
-    data = divide(labelled_of(train=sorted(numbered(600), key=lambda row: row[2])), "general", most=(40, 20, 30))
-    assert [len(part) for part in (data.train, data.dev, data.test)] == [40, 20, 30]
-    assert {example.label for example in data.train} == {0, 1}

@@ -10,9 +10,9 @@ from thnet.inference.weights import load_network
 from thnet.model.config import Task
 from thnet.tables.labels import THREE_WAY
 from thnet.training.building import build
-from thnet.training.examples import Example, pair_key
 from thnet.training.settings import Design, Settings
-from thnet.training.trainer import Splits, train_model
+from thnet.training.splits import Splits
+from thnet.training.trainer import train_model
 
 TASK = Task("general")
 SMALL = Design(layers=1, width=16, lstm=4, min_count=2)
@@ -22,30 +22,6 @@ QUICK = Settings(epochs=1, batch_size=32, device="cpu")
 @pytest.fixture
 def data(sample_examples):
     return Splits.of("pairs.csv", TASK, sample_examples[:100], test=sample_examples[100:160])
-
-
-def test_no_pair_is_in_two_splits_not_even_an_implied_one():
-    chain = [Example(f"问{k}", f"问{k + 1}", int(k % 10 != 9), "general") for k in range(100)]
-    test = [Example(f"問{k + 2}", f"問{k}", 1, "general") for k in range(0, 100, 5)] + chain[:5]
-    data = Splits.of("chain", TASK, chain, test=test, implied=300)
-    train, dev, test = ({pair_key(*e[:2]) for e in split} for split in (data.train, data.dev, data.test))
-    assert len(train) > 100
-    assert dev
-    assert not train & dev and not train & test and not dev & test
-
-
-@pytest.mark.parametrize(
-    ("splits", "message"),
-    [
-        (lambda rows: [rows[:10] * 5], "at least 20 different labelled pairs; there are 10"),
-        (lambda rows: [[row for row in rows if row.label]], "Every pair has the same label"),
-        (lambda rows: [rows, rows], "also a dev or test pair"),
-        (lambda rows: [rows[50:], [row for row in rows[:50] if row.label]], "Every dev pair has the same label"),
-    ],
-)
-def test_data_that_cannot_teach_is_refused(sample_examples, splits, message):
-    with pytest.raises(THNetError, match=message):
-        Splits.of("pairs.csv", TASK, *splits(sample_examples))
 
 
 def test_cosent_needs_two_classes(data, tmp_path):

@@ -9,15 +9,16 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from thnet.cli.labelled_files import labelled_files, say_check
 from thnet.cli.options import add_model_options
-from thnet.cli.table_options import add_table_options, pair_options
+from thnet.cli.table_options import add_table_options
 from thnet.messages import THNetError
 from thnet.studies.catalogue import STUDIES
-from thnet.studies.request import BUDGETS, MAX_SEEDS, StudyRequest, read_settings
+from thnet.studies.request import BUDGETS, MAX_SEEDS, StudyRequest, StudySettings
 
 if TYPE_CHECKING:
     from thnet.studies.results import StudyResults
-    from thnet.training.labelled import DataCheck, LabelledFile
+    from thnet.training.labelled import LabelledFile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,18 +55,18 @@ def run(args: argparse.Namespace) -> None:
     labelled = read_labelled(sources, limit=matcher.max_length)
     check = check_data(labelled, matcher)
     request = settle(request, labelled)
-    _say_check(check, labelled.labels)
+    say_check(check, labelled.labels)
     duration = timedelta(seconds=round(estimate_seconds(request, check), -1))
     print(f"{request.method}\n{len(plan(request))} runs: about {duration} on two CPU cores.", file=sys.stderr)
 
     from tqdm import tqdm
 
-    from thnet.studies.runner import TABLE, Step, run_study
+    from thnet.studies.runner import TABLE, StudyProgress, run_study
 
     pause = 0.5 if sys.stderr.isatty() else 15
     with tqdm(total=1.0, bar_format="{l_bar}{bar}| {elapsed}", mininterval=pause, miniters=0) as bar:
 
-        def watch(step: Step) -> None:
+        def watch(step: StudyProgress) -> None:
             bar.set_description(str(step.stage), refresh=False)
             bar.update(min(step.share, 1.0) - bar.n)
 
@@ -77,43 +78,23 @@ def run(args: argparse.Namespace) -> None:
 
 def _read_options(args: argparse.Namespace) -> tuple[StudyRequest, dict[str, LabelledFile]]:
     from thnet.tables.words import read_words
-    from thnet.training.labelled import LabelledFile
 
-    request, reading = read_settings(args.settings) if args.settings else (StudyRequest(), {})
+    stored = StudySettings.read(args.settings) if args.settings else StudySettings(request=StudyRequest())
     names = ("study", "budget", "start", "model", "task", "seeds", "schedule", "lexicon")
     given = {name: value for name in names if (value := getattr(args, name)) is not None}
     if args.words:
         given["words"] = read_words(args.words)
-    options = {name: value for name, value in pair_options(args).items() if value is not None}
-    paths = {"train": args.file, "dev": args.dev, "test": args.test}
-    if missing := [f"--{split}" for split in reading if not paths.get(split)]:
+    sources = labelled_files(args, stored.reading)
+    if missing := [f"--{split}" for split in stored.reading if split not in sources]:
         raise THNetError("These settings are of a study with more files. Add {options}.", options=" and ".join(missing))
-    stored = {
-        split: {name: value for name in pair_options(args) if (value := reading.get(split, {}).get(name)) is not None}
-        for split in paths
-    }
-    sources = {split: LabelledFile(path, stored[split] | options) for split, path in paths.items() if path}
-    return replace(request, **given), sources
-
-
-def _say_check(check: DataCheck, labels: tuple[str, ...]) -> None:
-    lines = [
-        f"{split}: " + ", ".join(f"{count:,} {label}" for label, count in zip(labels, counts, strict=True))
-        for split, counts in check.counts.items()
-    ]
-    lines.append(
-        f"Median length {check.median_length}, longest {check.longest}; the lexicon has {check.coverage:.0%} of the "
-        f"words; {check.repeats:,} repeated pairs."
-    )
-    print(*lines, *check.notes, sep="\n", file=sys.stderr)
+    return replace(stored.request, **given), sources
 
 
 def _say_results(results: StudyResults) -> None:
-    width = max(len(str(line.name)) for line in results.lines)
+    width = max(len(str(summary.name)) for summary in results.summaries)
     print(f"{'':{width}}  accuracy   spread     F1  parameters  seconds")
-    for line in results.lines:
-        spread, f1 = ("-" if share is None else f"{100 * share:.1f}" for share in (line.spread, line.f1))
-        figures = f"{100 * line.accuracy:8.1f} {spread:>8} {f1:>6} {line.parameters:11,} {line.seconds:8.1f}"
-        print(f"{line.name!s:{width}}  {figures}")
-    sentences = [line.sentence for line in results.lines if line.sentence]
-    print("", *dict.fromkeys([*sentences, results.conclusion]), *results.cautions, sep="\n")
+    for summary in results.summaries:
+        spread, f1 = ("-" if share is None else f"{100 * share:.1f}" for share in (summary.spread, summary.f1))
+        figures = f"{100 * summary.accuracy:8.1f} {spread:>8} {f1:>6} {summary.parameters:11,} {summary.seconds:8.1f}"
+        print(f"{summary.name!s:{width}}  {figures}")
+    print("", *dict.fromkeys([*results.sentences, results.conclusion]), *results.cautions, sep="\n")

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import argparse
 import math
-import os
 import sys
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from thnet.cli.table_options import add_table_options, pair_options
+from thnet.cli.labelled_files import labelled_files, say_check
+from thnet.cli.table_options import add_table_options
 from thnet.messages import THNetError
-from thnet.training.settings import Design, Settings, default_settings
+from thnet.training.settings import Design, Settings
 
 if TYPE_CHECKING:
-    from thnet.training.trainer import Splits
+    from thnet.training.before_and_after import BeforeAndAfter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dev", type=Path, metavar="FILE", help="pairs that choose the epoch; default: a slice of file"
     )
-    parser.add_argument("--test", type=Path, metavar="FILE", help="pairs to score once, at the end")
+    parser.add_argument(
+        "--test", type=Path, metavar="FILE", help="pairs to score at the end; default with --from: a fifth of file"
+    )
     parser.add_argument("--task", default="custom", help="the task's name; with --from, the task to start from")
     parser.add_argument("--implied", type=count, metavar="N", help="add up to N pairs that chains of 'same' imply")
     parser.add_argument("--notes", type=Path, metavar="FILE", help="Markdown to end the model card with")
@@ -60,53 +62,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from thnet.tables.words import read_words
-
     if (args.output / "config.json").exists() and not args.overwrite:
         raise THNetError(
             "{folder} already holds a model. Choose another folder, or add --overwrite.", folder=args.output
         )
-    words = read_words(args.words) if args.words else None
-    notes = args.notes.read_text(encoding="utf-8-sig", errors="replace") if args.notes else ""
-    data, design = _read_data(args), Design(**_given(args, Design))
-    settings = replace(default_settings(design, len(data.train)), **_given(args, Settings))
-    leader = os.environ.get("RANK", "0") == "0"
 
+    from thnet.model.config import NetworkConfig
+    from thnet.tables.words import read_words
+    from thnet.training.fine_tuning import TrainingRequest, fine_tune, is_leader
+    from thnet.training.labelled import check_data, read_labelled
     from thnet.training.progress import progress_bar
-    from thnet.training.trainer import train_model
 
-    with progress_bar(shown=leader) as watch:
-        history = train_model(data, design, settings, args.output, words=words, notes=notes, watch=watch)
-    if leader:
-        _report(history, args.output)
-
-
-def _read_data(args: argparse.Namespace) -> Splits:
-    from thnet.model.config import Task
-    from thnet.tables.pairs import read_pairs
-    from thnet.training.examples import examples_of
-
-    paths = [args.file, args.dev, args.test]
-    found = {path: read_pairs(path, **pair_options(args)) for path in paths if path}
-    for path, pairs in found.items():
-        if pairs.labels != found[args.file].labels:
-            raise THNetError("{file} has other classes than {train}.", file=path.name, train=args.file.name)
-        for reason, count in pairs.skipped.items():
-            print(f"{path.name}: left out {count:,} rows with {reason}.", file=sys.stderr)
-
-    from thnet.training.trainer import Splits
-
-    train, dev, test = (examples_of(found[path], args.task) if path else [] for path in paths)
-    task = Task(args.task, found[args.file].labels)
-    return Splits.of(args.file.name, task, train, dev, test, implied=args.implied or 0, seed=args.seed or 0)
+    request = TrainingRequest(
+        Design(**_given(args, Design)),
+        args.task,
+        settings=_given(args, Settings),
+        words=read_words(args.words) if args.words else None,
+        notes=args.notes.read_text(encoding="utf-8-sig", errors="replace") if args.notes else "",
+        implied=args.implied or 0,
+    )
+    start = request.starting_model()
+    labelled = read_labelled(labelled_files(args), limit=start.max_length if start else NetworkConfig.max_length)
+    if is_leader():
+        say_check(check_data(labelled, start), labelled.labels)
+    with progress_bar(shown=is_leader()) as watch:
+        change = fine_tune(labelled, request, args.output, watch=watch)
+    if is_leader():
+        _report(args.output, change, start.name if start else "")
 
 
-def _report(history: dict[str, Any], folder: Path) -> None:
+def _report(folder: Path, change: BeforeAndAfter | None, starting_model: str) -> None:
+    from thnet.inference.checkpoint import Checkpoint
+
+    history = Checkpoint.open(folder).history()
     if history["skipped"]:
-        print(f"Left out {history['skipped']:,} pairs with an empty or too long sentence.", file=sys.stderr)
-    for split in ("dev", "test"):
+        print(f"Left out {history['skipped']:,} pairs that are too long for this encoder.", file=sys.stderr)
+    for split in ["dev"] if change else ["dev", "test"]:
         for found in history[split].values():
             print(f"{split}: accuracy {found['accuracy']:.2%}, F1 {found['f1']:.2%} on {found['pairs']:,} pairs")
+    if change:
+        before, after = (
+            f"accuracy {found.accuracy.value:.2%}, F1 {found.f1.value:.2%}" if found.accuracy and found.f1 else "-"
+            for found in change.metrics
+        )
+        print(f"test: {after} on {change.pairs:,} pairs after training; before: {before}")
+        print(f"{change.finding(starting_model)} Now right: {change.mended:,}. Now wrong: {change.broken:,}.")
     print(f"Trained on {history['pairs']:,} pairs. Use the model with --model {folder}")
 
 

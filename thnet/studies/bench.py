@@ -25,14 +25,14 @@ from thnet.model.baselines.mwan import MwAN
 from thnet.model.encoders import WordEncoder
 from thnet.model.inputs import Inputs
 from thnet.model.network import Network
-from thnet.studies.runs import Model, RunPlan, RunResult, pack_bits
+from thnet.studies.runs import ModelKind, RunPlan, RunResult, pack_bits
 from thnet.training import hardware
 from thnet.training.building import build
 from thnet.training.corpus import Corpus
 from thnet.training.examples import Example
 from thnet.training.loop import Watch, fit
 from thnet.training.settings import Design
-from thnet.training.trainer import Splits
+from thnet.training.splits import Splits
 from thnet.training.validation import f1, predict_logits, predict_probabilities, verdicts_of
 
 _FLOORS: dict[str, type[Majority | TfidfRegression]] = {"majority": Majority, "tfidf": TfidfRegression}
@@ -45,46 +45,46 @@ _READING: dict[str, dict[str, Any]] = {
 
 
 class Bench:
-    """Runs recipes on one task's usable pairs. Runs that read text alike share its reading and its encoding."""
+    """Performs runs on one task's usable pairs. Runs that read text alike share its reading and its encoding."""
 
     def __init__(self, data: Splits, *, words: Words | None = None) -> None:
         self.data, self.words = data, words
         self._corpora: dict[tuple[object, ...], list[Corpus]] = {}
 
-    def run(self, recipe: RunPlan, *, resume_folder: Path | None = None, watch: Watch | None = None) -> RunResult:
-        train = self.data.train[: max(1, round(recipe.share * len(self.data.train)))]
-        if recipe.model in _FLOORS:
+    def run(self, plan: RunPlan, *, resume_folder: Path | None = None, watch: Watch | None = None) -> RunResult:
+        train = self.data.train[: max(1, round(plan.share * len(self.data.train)))]
+        if plan.model in _FLOORS:
             started = time.monotonic()
-            floor = _FLOORS[recipe.model]([e[:2] for e in train], [e.label for e in train])
+            floor = _FLOORS[plan.model]([example.pair for example in train], [example.label for example in train])
             seconds = time.monotonic() - started
             return self._score(floor.predict, train_pairs=len(train), parameters=floor.parameters, seconds=seconds)
-        if recipe.model == "unchanged":
-            return self._run_unchanged(recipe.design)
-        return self._train(recipe, train, resume_folder, watch)
+        if plan.model == "unchanged":
+            return self._run_unchanged(plan.design)
+        return self._train(plan, train, resume_folder, watch)
 
-    def _train(
-        self, recipe: RunPlan, train: list[Example], resume_folder: Path | None, watch: Watch | None
-    ) -> RunResult:
-        device = hardware.training_device(recipe.settings.device)
-        design = replace(recipe.design, **_READING.get(recipe.model, {}))
-        words = self.words if recipe.own_words else None
-        inputs, network = build(design, self.data.tasks, train, seed=recipe.settings.seed, words=words)
-        model = _model(recipe.model, inputs, network)
+    def _train(self, plan: RunPlan, train: list[Example], resume_folder: Path | None, watch: Watch | None) -> RunResult:
+        device = hardware.training_device(plan.settings.device)
+        design = replace(plan.design, **_READING.get(plan.model, {}))
+        words = self.words if plan.own_words else None
+        inputs, network = build(design, self.data.tasks, train, seed=plan.settings.seed, words=words)
+        model = _model(plan.model, inputs, network)
         parameters = sum(weight.numel() for weight in model.parameters())
         whole, dev, test = self._read(inputs, network.encoder.to(device) if design.fresh_head else None)
         if design.fresh_head:
             del network.encoder  # Its work is done; the loop would copy and save it at every check.
-        result = fit(model, _first(whole, len(train)), dev, recipe.settings, resume_folder=resume_folder, watch=watch)
+        result = fit(model, _first(whole, len(train)), dev, plan.settings, resume_folder=resume_folder, watch=watch)
         (task,) = result.tasks
-        uses_gamma = inputs.config.knowledge != "none"
-        return self._outcome(
+        if inputs.config.knowledge == "none":  # γ multiplies nothing, so its curve would mislead.
+            for point in result.points:
+                point.pop("gamma", None)
+        return self._result(
             decide(predict_probabilities(predict_logits(model, test), test, task), task),
             dev_accuracy=next(iter(result.dev.values()))["accuracy"],
             train_pairs=len(train),
             parameters=parameters,
             seconds=result.seconds,
             device=torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU",
-            points=[{key: p[key] for key in p if uses_gamma or key != "gamma"} for p in result.points],
+            points=result.points,
         )
 
     def _read(self, inputs: Inputs, frozen: WordEncoder | None) -> list[Corpus]:
@@ -102,11 +102,11 @@ class Bench:
         return self._score(partial(verdicts_of, matcher), train_pairs=0, parameters=parameters, seconds=0.0)
 
     def _score(self, predict: Callable[[Pairs], NDArray[np.intp]], **facts: Any) -> RunResult:
-        dev, test = (predict([e[:2] for e in examples]) for examples in (self.data.dev, self.data.test))
+        dev, test = (predict([example.pair for example in examples]) for examples in (self.data.dev, self.data.test))
         dev_accuracy = float(np.mean(dev == [example.label for example in self.data.dev]))
-        return self._outcome(test, dev_accuracy=dev_accuracy, device="CPU", **facts)
+        return self._result(test, dev_accuracy=dev_accuracy, device="CPU", **facts)
 
-    def _outcome(self, verdicts: NDArray[np.intp], **facts: Any) -> RunResult:
+    def _result(self, verdicts: NDArray[np.intp], **facts: Any) -> RunResult:
         truth = np.array([example.label for example in self.data.test])
         return RunResult(
             accuracy=float(np.mean(truth == verdicts)),
@@ -117,7 +117,7 @@ class Bench:
         )
 
 
-def _model(name: Model, inputs: Inputs, network: Network) -> nn.Module:
+def _model(name: ModelKind, inputs: Inputs, network: Network) -> nn.Module:
     match name:
         case "dssm":
             return DSSM(inputs.config)

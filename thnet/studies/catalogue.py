@@ -7,15 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from thnet.knowledge.sources import NAMED_LEXICONS
 from thnet.messages import Message
 from thnet.studies.request import StudyRequest
-from thnet.studies.runs import Model
+from thnet.studies.runs import ModelKind
 from thnet.training.settings import Design
 
 WITH, WITHOUT, PAPER_MODEL = Message("With HowNet"), Message("Without HowNet"), Message("The paper's model")
 SEGMENTERS = {"jieba": "jieba", "characters": Message("Characters"), "pkuseg": "pkuseg", "hanlp": "HanLP"}
-BASELINES: dict[Model, Message | str] = {
+BASELINES: dict[ModelKind, Message | str] = {
     "majority": Message("Majority class"),
     "tfidf": Message("TF-IDF and logistic regression"),
     "dssm": "DSSM",
@@ -33,10 +32,14 @@ class Variant:
     design: Design = field(default_factory=Design)
     against: str | None = None  # The key of the variant that it is compared with
     group: Message | str = ""  # Its row, in a table with a column for each title
-    model: Model = "thnet"
+    model: ModelKind = "thnet"
     loss: Literal["cross-entropy", "cosent"] = "cross-entropy"
     share: float = 1.0
     own_words: bool = True
+
+    @property
+    def name(self) -> Message | str:
+        return full_name(self.title, self.group)
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ class Study:
     title: Message
     question: Message
     variants: Callable[[StudyRequest], Iterable[Variant]]
+
+
+def full_name(title: Message | str, group: Message | str) -> Message | str:
+    return Message("{title} ({group})", title=title, group=group) if group else title
 
 
 def on_and_off(design: Design, prefix: str = "", **options: Any) -> Iterator[Variant]:
@@ -64,12 +71,14 @@ def _segmenter(request: StudyRequest) -> Iterator[Variant]:
 
 def _layers(request: StudyRequest) -> Iterator[Variant]:
     for count in LAYERS:
-        title, against = Message("{count} layers", count=count), f"layers-{LAYERS[0]}" if count > LAYERS[0] else None
+        title = Message("{count} layers", count=count)
+        against = f"layers-{LAYERS[0]}" if count > LAYERS[0] else None
         yield Variant(f"layers-{count}", title, replace(request.from_scratch, layers=count), against)
 
 
 def _baselines(request: StudyRequest) -> Iterator[Variant]:
-    name, main = Path(request.model).name, "head" if request.start == "frozen" else "paper"
+    name = Path(request.model).name
+    main = "head" if request.start == "frozen" else "paper"  # What the others are compared with
     if request.start == "frozen":
         yield Variant("head", Message("A fresh head on {model}", model=name), request.design)
     yield Variant("paper", PAPER_MODEL, request.from_scratch, None if main == "paper" else main)
@@ -92,7 +101,9 @@ def _matrix(request: StudyRequest) -> Iterator[Variant]:
 def _shuffled(request: StudyRequest) -> Iterator[Variant]:
     real, none = on_and_off(request.design)
     shuffled = replace(request.design, shuffle_lexicon=True)
-    yield from (real, Variant("shuffled", Message("Shuffled M"), shuffled, none.key, own_words=False), none)
+    yield real
+    yield Variant("shuffled", Message("Shuffled M"), shuffled, none.key, own_words=False)
+    yield none
 
 
 def _lexicon(request: StudyRequest) -> Iterator[Variant]:
@@ -105,7 +116,7 @@ def _lexicon(request: StudyRequest) -> Iterator[Variant]:
         yield variant("own-words", Message("Default lexicon and your words"), "default", own_words=True)
     if "openhownet" in (request.lexicon, *request.extras):
         yield variant("openhownet", "OpenHowNet", "openhownet")
-    if request.lexicon and request.lexicon not in NAMED_LEXICONS:
+    if request.lexicon and request.has_word_table:
         yield variant("table", Message("Your word table"), request.lexicon)
     yield Variant(
         "without", WITHOUT, replace(request.design, knowledge="none", lexicon="default"), "default", own_words=False

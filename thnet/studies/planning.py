@@ -10,11 +10,11 @@ from thnet.inference.checkpoint import Checkpoint
 from thnet.knowledge.sources import openhownet_ready
 from thnet.messages import THNetError
 from thnet.studies.catalogue import STUDIES, Variant
-from thnet.studies.request import BUDGETS, MAX_SEEDS, StudyRequest
+from thnet.studies.request import BUDGETS, MAX_SEEDS, Start, StudyRequest
 from thnet.studies.runs import UNSEEDED, RunPlan
 from thnet.tables.labels import TWO_WAY
 from thnet.text.segmenter import available_segmenters
-from thnet.training.labelled import TEST_SHARE, DataCheck, Labelled
+from thnet.training.labelled import DataCheck, LabelledData
 
 SCRATCH_PAIRS = 20_000  # With fewer training pairs, a network from scratch learns too little to compare.
 
@@ -31,17 +31,17 @@ class StudyRun(NamedTuple):
     def name(self) -> str:
         return f"{self.variant.key}-{self.seed}"
 
-    def recipe(self, request: StudyRequest, pairs: int) -> RunPlan:
+    def plan(self, request: StudyRequest, pairs: int, *, device: str = "auto") -> RunPlan:
         variant = self.variant
         settings = request.settings(variant.model, round(variant.share * pairs))
-        settings = replace(settings, loss=variant.loss, seed=self.seed)
+        settings = replace(settings, loss=variant.loss, seed=self.seed, device=device)
         return RunPlan(variant.model, variant.design, settings, variant.share, variant.own_words)
 
 
-def settle(request: StudyRequest, labelled: Labelled) -> StudyRequest:
+def settle(request: StudyRequest, labelled: LabelledData) -> StudyRequest:
     """The request with its open choices made for this data and this machine. Refuses one that cannot run."""
-    seeds = request.seeds or (BUDGETS[request.budget].seeds if request.budget in BUDGETS else 0)
-    if request.study not in STUDIES or request.budget not in BUDGETS or not 1 <= seeds <= MAX_SEEDS:
+    known = request.study in STUDIES and request.budget in BUDGETS
+    if not known or not (request.seeds is None or 1 <= request.seeds <= MAX_SEEDS):
         raise THNetError(
             "A study is one of {studies}, with the budget quick or full and 1 to {most} seeds.",
             studies=", ".join(STUDIES),
@@ -50,20 +50,37 @@ def settle(request: StudyRequest, labelled: Labelled) -> StudyRequest:
     if request.study == "loss" and labelled.labels != TWO_WAY:
         raise THNetError("CoSENT needs two classes; these pairs have three. Choose another study.")
     checkpoint = Checkpoint.open(find_model(request.model))
-    task = checkpoint.config.task_for(labelled.labels, preferred=request.task and checkpoint.task(request.task).name)
+    if request.task:
+        checkpoint.task(request.task)  # Refuses a name that the model lacks.
+    task = checkpoint.config.task_for(labelled.labels, preferred=request.task)
+    return replace(
+        request,
+        start=_start(request, len(labelled.files["train"])),
+        task=task.name if task else None,
+        seeds=request.seeds or BUDGETS[request.budget].seeds,
+        extras=_extras(request, checkpoint),
+    )
+
+
+def _start(request: StudyRequest, pairs: int) -> Start:
+    if request.study == "layers":
+        return "scratch"
+    if request.start:
+        return request.start
+    return "frozen" if _within_budget(request, pairs) < SCRATCH_PAIRS else "scratch"
+
+
+def _extras(request: StudyRequest, checkpoint: Checkpoint) -> list[str]:
     extras = ["cross-encoder"] if checkpoint.config.pretrained else []
     if request.study == "segmenter":
         extras += available_segmenters()
-    elif request.study == "lexicon" and openhownet_ready():
+    if request.study == "lexicon" and openhownet_ready():
         extras.append("openhownet")
-    few = min(len(labelled.splits["train"]), BUDGETS[request.budget].most[0] or SCRATCH_PAIRS) < SCRATCH_PAIRS
-    return replace(
-        request,
-        start="scratch" if request.study == "layers" else request.start or ("frozen" if few else "scratch"),
-        task=task.name if task else None,
-        seeds=seeds,
-        extras=extras,
-    )
+    return extras
+
+
+def _within_budget(request: StudyRequest, train_pairs: int) -> int:
+    return min(train_pairs, BUDGETS[request.budget].train_pairs or train_pairs)
 
 
 def plan(request: StudyRequest) -> list[StudyRun]:
@@ -77,30 +94,28 @@ def plan(request: StudyRequest) -> list[StudyRun]:
     ]
 
 
-def run_seconds(recipe: RunPlan, pairs: int, length: float) -> float:
+def run_seconds(run: RunPlan, pairs: int, length: float) -> float:
     """length: the mean of the pairs' longer sentences, in characters."""
-    cost = _COST.get(recipe.model, 0)
-    if recipe.model == "thnet":
-        cost = _COST["head"] + (0 if recipe.design.fresh_head else _COST["layer"] * (1 + (recipe.design.layers or 0)))
-    return _RUN_SECONDS + 1e-6 * cost * recipe.settings.epochs * recipe.share * pairs * length
-
-
-def training_pairs(check: DataCheck, most: int | None = None) -> int:
-    """About how many pairs are left for training, once dev and test are split off."""
-    pairs = sum(check.counts["train"]) * (1 - TEST_SHARE * ("test" not in check.counts))
-    return round(min(pairs * (1 if "dev" in check.counts else 0.85), most or pairs))
+    if run.model != "thnet":
+        cost = _COST.get(run.model, 0)
+    elif run.design.fresh_head:
+        cost = _COST["head"]
+    else:
+        cost = _COST["head"] + _COST["layer"] * (1 + (run.design.layers or 0))
+    return _RUN_SECONDS + 1e-6 * cost * run.settings.epochs * run.share * pairs * length
 
 
 def estimate_seconds(request: StudyRequest, check: DataCheck) -> float:
     """On two CPU cores. Runs that stop early take less."""
-    pairs = training_pairs(check, BUDGETS[request.budget].most[0])
-    recipes = [run.recipe(request, pairs) for run in plan(request)]
-    readings = {(r.design.segmenter, r.own_words) for r in recipes if r.design.fresh_head or r.model == "unchanged"}
-    encoding = 1e-6 * _COST["encoding"] * len(readings) * pairs * check.mean_length
-    return START_SECONDS + encoding + sum(run_seconds(recipe, pairs, check.mean_length) for recipe in recipes)
+    pairs = _within_budget(request, check.sizes.train)
+    runs = [run.plan(request, pairs) for run in plan(request)]
+    # The frozen encoder reads the pairs once for each way of cutting them.
+    cuts = {(run.design.segmenter, run.own_words) for run in runs if run.design.fresh_head or run.model == "unchanged"}
+    encoding = 1e-6 * _COST["encoding"] * len(cuts) * pairs * check.mean_length
+    return START_SECONDS + encoding + sum(run_seconds(run, pairs, check.mean_length) for run in runs)
 
 
-def tuning_seconds(check: DataCheck, epochs: int) -> float:
+def tuning_seconds(pairs: int, length: float, epochs: int) -> float:
     """Of fine-tuning a whole pretrained model, on two CPU cores."""
     cost = _COST["cross-encoder"] + _COST["head"]
-    return 2 * START_SECONDS + 1e-6 * cost * epochs * training_pairs(check) * check.mean_length
+    return 2 * START_SECONDS + 1e-6 * cost * epochs * pairs * length

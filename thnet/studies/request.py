@@ -2,33 +2,39 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import Field
+
 from thnet.knowledge.lexicon import Words
+from thnet.knowledge.sources import NAMED_LEXICONS
 from thnet.messages import Message, THNetError
-from thnet.studies.runs import FORMAT_VERSION, Model
+from thnet.records import Record
+from thnet.studies.runs import ModelKind
 from thnet.training.settings import Design, Settings
 
 Start = Literal["frozen", "scratch"]
+Reading = dict[str, dict[str, Any]]  # The options of `read_pairs` for each split's file
 MAX_SEEDS = 10
+_STEPS_IN_EPOCH = 40  # With fewer, a run gets more epochs.
 
 
 @dataclass(frozen=True)
 class Budget:
     title: Message
-    most: tuple[int | None, int, int]  # Of train, dev and test pairs
+    train_pairs: int | None  # At most, as are the next two
+    dev_pairs: int
+    test_pairs: int
     seeds: int
     epochs: int
     layers: int  # Of the paper's model
 
 
 BUDGETS = {
-    "quick": Budget(Message("Quick"), (3000, 500, 2000), seeds=3, epochs=4, layers=2),
-    "full": Budget(Message("Full"), (None, 5000, 20_000), seeds=5, epochs=8, layers=4),
+    "quick": Budget(Message("Quick"), 3000, 500, 2000, seeds=3, epochs=4, layers=2),
+    "full": Budget(Message("Full"), None, 5000, 20_000, seeds=5, epochs=8, layers=4),
 }
 
 
@@ -55,14 +61,21 @@ class StudyRequest:
         return self.from_scratch
 
     @property
+    def has_word_table(self) -> bool:
+        return bool(self.lexicon) and self.lexicon not in NAMED_LEXICONS
+
+    @property
     def from_scratch(self) -> Design:
         return Design(layers=BUDGETS[self.budget].layers, knowledge="binary", lexicon=self.lexicon)
 
-    def settings(self, model: Model, pairs: int) -> Settings:
+    def settings(self, model: ModelKind, pairs: int) -> Settings:
         """Few pairs get more epochs, up to three times the budget's, so that a run has some hundred steps."""
-        epochs, batch_size = BUDGETS[self.budget].epochs, 32 if pairs < 10_000 else 64
-        epochs = max(epochs, min(3 * epochs, round(40 * epochs * batch_size / max(pairs, 1))))
-        epochs = epochs // 2 if model == "cross-encoder" else epochs
+        usual = BUDGETS[self.budget].epochs
+        batch_size = 32 if pairs < 10_000 else 64
+        for_enough_steps = round(usual * _STEPS_IN_EPOCH * batch_size / max(pairs, 1))
+        epochs = min(max(usual, for_enough_steps), 3 * usual)
+        if model == "cross-encoder":
+            epochs //= 2
         return Settings(epochs=epochs, batch_size=batch_size, learning_rate=1e-3, schedule=self.schedule)
 
     @property
@@ -76,20 +89,21 @@ class StudyRequest:
         )
 
 
-def settings_text(request: StudyRequest, reading: Mapping[str, Mapping[str, Any]]) -> str:
-    """What `thnet ablate --settings` reads, without the user's folders. reading: how each split's file is read."""
-    public = replace(request, model=Path(request.model).name, lexicon=request.lexicon and Path(request.lexicon).name)
-    stored = {"format_version": FORMAT_VERSION, "request": asdict(public), "reading": reading}
-    return json.dumps(stored, ensure_ascii=False, indent=2)
+class StudySettings(Record):
+    """A study's job, and the file that `thnet ablate --settings` reads."""
 
+    request: StudyRequest
+    reading: Reading = Field(default_factory=dict)
 
-def read_settings(file: Path) -> tuple[StudyRequest, dict[str, dict[str, Any]]]:
-    try:
-        stored = json.loads(file.read_bytes())
-        if stored["format_version"] == FORMAT_VERSION:
-            return StudyRequest(**stored["request"]), {
-                split: dict(options) for split, options in stored["reading"].items()
-            }
-    except (ValueError, KeyError, TypeError, AttributeError):
-        pass
-    raise THNetError("{file} does not hold a study's settings from this version of THNet.", file=file.name)
+    @classmethod
+    def public(cls, request: StudyRequest, reading: Reading) -> StudySettings:
+        """Without the user's folders."""
+        lexicon = request.lexicon and Path(request.lexicon).name
+        return cls(request=replace(request, model=Path(request.model).name, lexicon=lexicon), reading=reading)
+
+    @classmethod
+    def read(cls, file: Path) -> StudySettings:
+        settings = cls.load_or_none(file)
+        if settings is None:
+            raise THNetError("{file} does not hold a study's settings from this version of THNet.", file=file.name)
+        return settings

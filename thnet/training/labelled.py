@@ -1,31 +1,29 @@
-"""A user's labelled pairs: reading them, checking them, and choosing those that every run shares."""
+"""The one pipeline for a user's labelled pairs: read, split, check. Training and studies both go through it."""
 
 from __future__ import annotations
 
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from thnet.analysis.tuned_pairs import TunedPairs
 from thnet.analysis.vocabulary import find_gaps
 from thnet.messages import Message, THNetError
 from thnet.model.config import NetworkConfig, Task
 from thnet.model.inputs import acceptable
 from thnet.tables.pairs import read_pairs
 from thnet.text.normaliser import normalise
-from thnet.training.examples import Example, examples_of, pair_key, split_off, without
+from thnet.training.examples import Example, examples_of, pair_key
+from thnet.training.splits import Splits, hash_of
 
 if TYPE_CHECKING:
     from thnet.inference.matcher import Matcher
-    from thnet.training.trainer import Splits
 
-MIN_PAIRS, MIN_OF_A_CLASS, MIN_HELD_OUT = 50, 5, 10
-TEST_SHARE = 0.2
 TOO_LONG = Message("a sentence that is too long or has no visible text")
 _COVERAGE_PAIRS = 2000
 
@@ -43,48 +41,53 @@ class LabelledFile:
 
 
 @dataclass(frozen=True)
-class Labelled:
-    """The usable pairs of each file. `splits` has "train", and "dev" and "test" if they were given."""
+class LabelledData:
+    """The usable pairs of each file. `files` has "train", and "dev" and "test" if they were given."""
 
     name: str
     labels: tuple[str, ...]
-    splits: dict[str, list[Example]]
+    files: dict[str, list[Example]]
     skipped: Counter[Message]
 
-    @property
-    def train(self) -> list[Example]:
-        """The first file's pairs that are in no other file."""
-        return without(self.splits["train"], [*self.splits.get("dev", ()), *self.splits.get("test", ())])
+
+class SplitSizes(NamedTuple):
+    train: int
+    dev: int
+    test: int
 
 
 @dataclass(frozen=True)
 class DataCheck:
-    counts: dict[str, list[int]]  # Of each label, by split
+    counts: dict[str, list[int]]  # Of each label, by file
+    sizes: SplitSizes
     median_length: int  # Of a pair's longer sentence, in characters
     mean_length: float
     longest: int
-    coverage: float  # The share of running words that have a lexicon entry
+    coverage: float | None  # The share of running words that have an entry in the starting model's lexicon
     repeats: int  # Pairs that their file already has, in either order
     conflicts: int  # Different pairs that have more than one label
     overlap: int  # Different pairs that are in more than one file
     notes: list[Message]
 
 
-def read_labelled(sources: Mapping[str, LabelledFile], *, limit: int = NetworkConfig.max_length) -> Labelled:
+def read_labelled(sources: Mapping[str, LabelledFile], *, limit: int = NetworkConfig.max_length) -> LabelledData:
     found = {split: read_pairs(source.path, **source.options) for split, source in sources.items()}
     name, labels = sources["train"].name, found["train"].labels
-    splits, skipped = {}, Counter[Message]()
+    files = {}
+    skipped: Counter[Message] = Counter()
     for split, pairs in found.items():
         if pairs.labels != labels:
             raise THNetError("{file} has other classes than {train}.", file=sources[split].name, train=name)
-        splits[split] = usable(examples_of(pairs, ""), limit)
-        skipped += pairs.skipped + Counter({TOO_LONG: len(pairs.pairs) - len(splits[split])})
-    return Labelled(name, labels, splits, skipped)
+        files[split] = usable(examples_of(pairs, ""), limit)
+        if not files[split]:
+            raise THNetError("No pair is short enough: a sentence may have {limit} characters.", limit=limit)
+        skipped += pairs.skipped + Counter({TOO_LONG: len(pairs.pairs) - len(files[split])})
+    return LabelledData(name, labels, files, skipped)
 
 
 def usable(examples: Sequence[Example], limit: int = NetworkConfig.max_length) -> list[Example]:
     """The pairs that every model can take, so that all are trained and tested on the same ones."""
-    texts = {text for example in examples for text in example[:2]}
+    texts = {text for example in examples for text in example.pair}
     fit = {text for text in texts if isinstance(acceptable(text, limit), str)}
     return [example for example in examples if example.first in fit and example.second in fit]
 
@@ -96,85 +99,100 @@ def sample(examples: Sequence[Example], most: int | None) -> list[Example]:
 
 def lengths(examples: Sequence[Example]) -> list[int]:
     """Of each pair's longer sentence, in characters."""
-    return [max(len(normalise(example.first)), len(normalise(example.second))) for example in examples]
+    return [max(len(normalise(text)) for text in example.pair) for example in examples]
 
 
-def check_data(labelled: Labelled, matcher: Matcher) -> DataCheck:
-    """What a user should know before trusting figures from these pairs. Refuses those that can give none."""
-    _require_enough(labelled)
-    splits, classes = labelled.splits, len(labelled.labels)
-    everything = [example for examples in splits.values() for example in examples]
-    keys = [{pair_key(e.first, e.second) for e in examples} for examples in splits.values()]
-    # Swapping a three-way pair may rightly change its label.
-    labelings = {(pair_key(*e[:2]) if classes == 2 else e[:2], e.label) for e in everything}
-    conflicts = sum(count > 1 for count in Counter(key for key, _ in labelings).values())
-    repeats = len(everything) - sum(map(len, keys))
-    overlap = len(set().union(*(one & other for one, other in combinations(keys, 2))))
-    counts = {
-        split: np.bincount([e.label for e in examples], minlength=classes).tolist()
-        for split, examples in splits.items()
-    }
+def divide(labelled: LabelledData, task: str, tuned: TunedPairs | None) -> Splits:
+    """Train, dev and test, where no pair is tested twice.
+
+    tuned: what the starting model has seen. Without a model there is nothing to compare with, so only a test file's
+    pairs are tested.
+    """
+    files = {split: [example._replace(task=task) for example in part] for split, part in labelled.files.items()}
+    data = Splits.of(labelled.name, Task(task, labelled.labels), **files, need_test=tuned is not None, tuned=tuned)
+    distinct = {(pair_key(*example.pair), example.label): example for example in data.test}
+    return replace(data, test=list(distinct.values()))
+
+
+def check_data(labelled: LabelledData, matcher: Matcher | None) -> DataCheck:
+    """What a user should know before trusting figures from these pairs. Refuses those that can give none.
+
+    matcher: the starting model, if there is one.
+    """
+    tuned = TunedPairs.of(matcher.checkpoint) if matcher else None
+    data = divide(labelled, "", tuned)
+    everything = [example for examples in labelled.files.values() for example in examples]
+    distinct_by_file = [{pair_key(*example.pair) for example in examples} for examples in labelled.files.values()]
+    files_by_pair = Counter(key for distinct in distinct_by_file for key in distinct)
     sizes = lengths(everything)
-    coverage = 1 - find_gaps(matcher, (text for e in sample(everything, _COVERAGE_PAIRS) for text in e[:2])).lacking
-    notes = [
-        Message("Rows left out for {reason}: {count:,}.", reason=reason, count=count)
-        for reason, count in labelled.skipped.items()
-    ]
-    notes += _warnings(counts, coverage, conflicts=conflicts, overlap=overlap)
-    return DataCheck(
-        counts, int(np.median(sizes)), float(np.mean(sizes)), max(sizes), coverage, repeats, conflicts, overlap, notes
+    check = DataCheck(
+        counts={split: _class_counts(examples, labelled.labels) for split, examples in labelled.files.items()},
+        sizes=SplitSizes(len(data.train), len(data.dev), len(data.test)),
+        median_length=int(np.median(sizes)),
+        mean_length=float(np.mean(sizes)),
+        longest=max(sizes),
+        coverage=_coverage(matcher, everything) if matcher else None,
+        repeats=len(everything) - files_by_pair.total(),
+        conflicts=_count_conflicts(everything, labelled.labels),
+        overlap=sum(files > 1 for files in files_by_pair.values()),
+        notes=[
+            Message("Rows left out for {reason}: {count:,}.", reason=reason, count=count)
+            for reason, count in labelled.skipped.items()
+        ],
     )
+    check.notes.extend(_warnings(check))
+    if tuned:
+        check.notes.extend(_notes_on_earlier_tuning(everything, tuned))
+    return check
 
 
-def divide(labelled: Labelled, task: str, *, most: tuple[int | None, int, int]) -> Splits:
-    """Train, dev and test, of at most so many pairs. No pair or mirror image is in two, and none is tested twice."""
-    from thnet.training.trainer import Splits  # It brings torch.
-
-    _require_enough(labelled)
-    train, test = labelled.train, labelled.splits.get("test", [])
-    if not test:
-        train, test = split_off(train, min(TEST_SHARE, most[2] / len(train)), seed=0)
-    data = Splits.of(
-        labelled.name, Task(task, labelled.labels), train, without(labelled.splits.get("dev", []), test), test
-    )
-    distinct = list({(pair_key(e.first, e.second), e.label): e for e in test}.values())
-    parts = (sample(part, limit) for part, limit in zip((data.train, data.dev, distinct), most, strict=True))
-    return Splits(data.name, data.tasks, *([example._replace(task=task) for example in part] for part in parts))
+def _class_counts(examples: Sequence[Example], labels: Sequence[str]) -> list[int]:
+    return np.bincount([example.label for example in examples], minlength=len(labels)).tolist()
 
 
-def _require_enough(labelled: Labelled) -> None:
-    labels = Counter({pair_key(e.first, e.second): e.label for e in labelled.train}.values())
-    if labels.total() < MIN_PAIRS:
-        raise THNetError(
-            "Training and testing need at least {needed} different labelled pairs; {file} has {count} that can be "
-            "used. Add more rows.",
-            needed=MIN_PAIRS,
-            file=labelled.name,
-            count=labels.total(),
+def _coverage(matcher: Matcher, examples: Sequence[Example]) -> float:
+    texts = (text for example in sample(examples, _COVERAGE_PAIRS) for text in example.pair)
+    return 1 - find_gaps(matcher, texts).lacking
+
+
+def _count_conflicts(examples: Sequence[Example], labels: Sequence[str]) -> int:
+    given: dict[tuple[str, str], set[int]] = {}
+    for example in examples:
+        # Swapping a three-way pair may rightly change its label.
+        key = pair_key(*example.pair) if len(labels) == 2 else example.pair
+        given.setdefault(key, set()).add(example.label)
+    return sum(len(found) > 1 for found in given.values())
+
+
+def _warnings(check: DataCheck) -> list[Message]:
+    notes = []
+    commonest = max(check.counts["train"]) / sum(check.counts["train"])
+    if commonest >= 0.75:
+        notes.append(Message("One class has {share:.0%} of the pairs, so read F1 beside accuracy.", share=commonest))
+    if 0 < check.sizes.test < 300:
+        notes.append(
+            Message("With {count} test pairs, only large differences can be measured.", count=check.sizes.test)
         )
-    if sum(count >= MIN_OF_A_CLASS for count in labels.values()) < 2:
-        raise THNetError(
-            "Nearly every pair in {file} has the same label. Add at least {needed} pairs of another class.",
-            file=labelled.name,
-            needed=MIN_OF_A_CLASS,
+    if check.coverage is not None and check.coverage < 0.6:
+        notes.append(Message("The lexicon lacks many of these words. You can add them as your own words."))
+    if check.conflicts:
+        notes.append(
+            Message("Pairs with conflicting labels: {count:,}. No model gets both right.", count=check.conflicts)
         )
-    if any(len(examples) < MIN_HELD_OUT for examples in labelled.splits.values()):
-        raise THNetError(
-            "A dev or test file needs at least {needed} labelled pairs. Add rows, or leave the file out.",
-            needed=MIN_HELD_OUT,
+    if check.overlap:
+        notes.append(
+            Message(
+                "Pairs in more than one file: {count:,}. Each is kept only in the last of train, dev and test.",
+                count=check.overlap,
+            )
         )
+    return notes
 
 
-def _warnings(counts: dict[str, list[int]], coverage: float, *, conflicts: int, overlap: int) -> list[Message]:
-    train, notes = counts["train"], []
-    if (share := max(train) / sum(train)) >= 0.75:
-        notes.append(Message("One class has {share:.0%} of the pairs, so read F1 beside accuracy.", share=share))
-    if (tested := sum(counts["test"]) if "test" in counts else round(TEST_SHARE * sum(train))) < 300:
-        notes.append(Message("With about {count} test pairs, only large differences can be measured.", count=tested))
-    if coverage < 0.6:
-        notes.append(Message("The lexicon lacks many of these words. You can add them on the Lexicon page."))
-    if conflicts:
-        notes.append(Message("Pairs with conflicting labels: {count:,}. No model gets both right.", count=conflicts))
-    if overlap:
-        notes.append(Message("Pairs in more than one file: {count:,}. They are not trained on.", count=overlap))
+def _notes_on_earlier_tuning(examples: Sequence[Example], tuned: TunedPairs) -> list[Message]:
+    notes = []
+    if seen := {hash_of(example) for example in examples} & (tuned.trained | tuned.dev):
+        notes.append(Message("Pairs that this model was already tuned on: {count:,}. None is tested.", count=len(seen)))
+    if tuned.caution:
+        notes.append(tuned.caution)
     return notes

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,55 +14,15 @@ from thnet.inference.checkpoint import require_replaceable, write_checkpoint
 from thnet.inference.weights import pack_weights, unpack_weights
 from thnet.knowledge.lexicon import Words
 from thnet.messages import THNetError
-from thnet.model.config import Task
 from thnet.model.inputs import Inputs
 from thnet.training import hardware
 from thnet.training.building import build
 from thnet.training.card import model_card
 from thnet.training.corpus import Corpus
-from thnet.training.examples import MIN_PAIRS, Example, implied_pairs, require_trainable, split_off, without
 from thnet.training.loop import Watch, fit
 from thnet.training.settings import Design, Settings
+from thnet.training.splits import Splits
 from thnet.training.validation import measure, predict_logits
-
-_DEV_SHARE, _DEV_MOST = 0.15, 5000
-
-
-@dataclass(frozen=True)
-class Splits:
-    """No train pair is also in dev or test."""
-
-    name: str
-    tasks: tuple[Task, ...]
-    train: list[Example]
-    dev: list[Example]
-    test: list[Example]
-
-    @classmethod
-    def of(
-        cls,
-        name: str,
-        task: Task,
-        train: Sequence[Example],
-        dev: Sequence[Example] = (),
-        test: Sequence[Example] = (),
-        *,
-        implied: int = 0,
-        seed: int = 0,
-    ) -> Splits:
-        """Without `dev`, a slice of `train` serves. `implied` adds up to so many pairs that the labels imply."""
-        if implied and not task.two_way:
-            raise THNetError("CoSENT and implied pairs need two classes; this data has three.")
-        require_trainable(train)
-        train = without(train, [*dev, *test])
-        if len(train) < MIN_PAIRS:
-            raise THNetError("Nearly every training pair is also a dev or test pair. Give separate files.")
-        if len({example.label for example in dev}) == 1:
-            raise THNetError("Every dev pair has the same label. Give dev pairs of each class.")
-        if not dev:
-            train, dev = split_off(train, min(_DEV_SHARE, _DEV_MOST / len(train)), seed=seed)
-        train += without(implied_pairs(train, implied, seed=seed), [*dev, *test]) if implied else []
-        return cls(name, (task,), train, list(dev), list(test))
 
 
 def train_model(

@@ -12,11 +12,11 @@ from thnet.analysis.metrics import Estimate
 from thnet.language import t
 from thnet.messages import THNetError
 from thnet.paths import BUNDLE
-from thnet.reports.study.tables import NONE, figures, text
-from thnet.reports.wording import label_title
-from thnet.studies.results import Line
+from thnet.records import from_json
+from thnet.reports.study.tables import NONE, figures
+from thnet.reports.wording import label_title, translated
+from thnet.studies.summaries import VariantSummary
 from thnet.ui.display import plain, section
-from thnet.workspace.jobs.records import from_json
 
 RESULTS = BUNDLE / "checkpoints" / "reproduction" / "results.json"
 
@@ -46,7 +46,7 @@ def show_reproduction(file: Path = RESULTS) -> None:
 
 
 def summary(stored: dict[str, Any]) -> str:
-    hownet = _line(stored["tables"]["hownet"][0])
+    hownet = _variant_summary(stored["tables"]["hownet"][0])
     if hownet is None or hownet.sentence is None:
         return t("The comparison of HowNet on and off has not been run.")
     return t(
@@ -59,9 +59,13 @@ def summary(stored: dict[str, Any]) -> str:
     )
 
 
-def _line(row: dict[str, Any]) -> Line | None:
-    line = row["line"]
-    return line and Line(**line | {"difference": line["difference"] and Estimate(**line["difference"])})
+def _variant_summary(row: dict[str, Any]) -> VariantSummary | None:
+    """None for a variant that was not run."""
+    fields = row["line"]
+    if fields is None:
+        return None
+    difference = Estimate(**fields["difference"]) if fields["difference"] else None
+    return VariantSummary(**fields | {"difference": difference})
 
 
 def example_row(row: dict[str, Any]) -> dict[str, str]:
@@ -74,6 +78,7 @@ def example_row(row: dict[str, Any]) -> dict[str, str]:
 
 
 def table_row(row: dict[str, Any]) -> dict[str, str]:
-    line, paper = _line(row), " / ".join(f"{figure:.1f}" for figure in row["paper"]) or NONE
-    ours = figures(line) | {t("Seeds"): str(len(line.accuracies))} if line else {t("Accuracy %"): t("Not run")}
-    return {t("Variant"): text(row["name"]), t("The paper: accuracy / F1"): paper} | ours
+    summary = _variant_summary(row)
+    ours = figures(summary) if summary else {t("Accuracy %"): t("Not run")}
+    paper = " / ".join(f"{figure:.1f}" for figure in row["paper"]) or NONE
+    return {t("Variant"): translated(row["name"]), t("The paper: accuracy / F1"): paper} | ours

@@ -1,4 +1,4 @@
-"""Labelled pairs for the Train and Ablations pages: the uploads, and the data check."""
+"""LabelledData pairs for the Train and Ablations pages: the uploads, and the data check."""
 
 from __future__ import annotations
 
@@ -12,18 +12,18 @@ from thnet.inference.matcher import Matcher
 from thnet.language import t
 from thnet.paths import SAMPLE_PAIRS
 from thnet.reports.wording import label_title
-from thnet.training.labelled import DataCheck, Labelled, LabelledFile, check_data, read_labelled
+from thnet.training.labelled import DataCheck, LabelledData, LabelledFile, check_data, read_labelled
 from thnet.ui.display import guard, plain, section
-from thnet.ui.uploads import choose_pair_columns, upload_table
+from thnet.ui.uploads import Upload, choose_pair_columns, upload_table
 from thnet.ui.widgets import kept
 
 MAX_ROWS = 300_000
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedPairs:
     sources: dict[str, LabelledFile]
-    labelled: Labelled
+    labelled: LabelledData
     check: DataCheck
 
     @property
@@ -35,7 +35,7 @@ class Checked:
         return {split: source.options for split, source in self.sources.items()}
 
 
-def choose_pairs(matcher: Matcher, *, key: str) -> Checked | None:
+def choose_pairs(matcher: Matcher, *, key: str) -> CheckedPairs | None:
     """The uploaders with the data check under them. None until the pairs can be trained on."""
     main = upload_table(t("A table of labelled pairs"), key=f"{key}_train", sample=SAMPLE_PAIRS, max_rows=MAX_ROWS)
     if main is None:
@@ -44,23 +44,21 @@ def choose_pairs(matcher: Matcher, *, key: str) -> Checked | None:
     if sampled:
         st.caption(t("Until you upload a file, the sample is used. Its labels are model-labelled."))
     with st.expander(t("Columns and preview"), expanded=not sampled):
-        chosen = {"train": (main, choose_pair_columns(main, need_label=True))}
+        chosen = {"train": _choose_columns(main)}
     with st.expander(t("Your own dev and test files")):
         st.caption(t("Without them, pairs are held out for you. A pair and its mirror image stay on one side."))
         titles = {"dev": t("Dev pairs, which choose the epoch"), "test": t("Test pairs, which the figures are of")}
         for split, title in titles.items():
             if upload := upload_table(title, key=f"{key}_{split}", max_rows=MAX_ROWS):
-                chosen[split] = (upload, choose_pair_columns(upload, need_label=True))
-    sources = {
-        split: LabelledFile(upload.table.path, upload.table.options | asdict(columns))
-        for split, (upload, columns) in chosen.items()
-        if columns
-    }
-    # A file that could not be read must not be passed over in silence.
-    if len(sources) < len(chosen) or any(st.session_state.get(f"{key}_{s}") and s not in chosen for s in titles):
+                chosen[split] = _choose_columns(upload)
+            elif st.session_state.get(f"{key}_{split}"):  # A file that could not be read is not passed over.
+                chosen[split] = None
+    sources = {split: source for split, source in chosen.items() if source}
+    if len(sources) < len(chosen):
         return None
     with guard():
-        checked = kept(f"{key}_checked", (sources, matcher.name, matcher.lexicon.own), lambda: _check(sources, matcher))
+        model = (matcher.checkpoint.checksums, matcher.lexicon.checksum, matcher.lexicon.own)
+        checked = kept(f"{key}_checked", (sources, model), lambda: _check(sources, matcher))
         _show_check(checked)
         return checked
     return None
@@ -74,13 +72,18 @@ def duration(seconds: float) -> str:
     return t("about {hours} hours", hours=round(seconds / 3600))
 
 
-def _check(sources: dict[str, LabelledFile], matcher: Matcher) -> Checked:
+def _choose_columns(upload: Upload) -> LabelledFile | None:
+    columns = choose_pair_columns(upload, need_label=True)
+    return LabelledFile(upload.table.path, upload.table.options | asdict(columns)) if columns else None
+
+
+def _check(sources: dict[str, LabelledFile], matcher: Matcher) -> CheckedPairs:
     with st.spinner(t("Checking the pairs…")):
         labelled = read_labelled(sources, limit=matcher.max_length)
-        return Checked(sources, labelled, check_data(labelled, matcher))
+        return CheckedPairs(sources, labelled, check_data(labelled, matcher))
 
 
-def _show_check(checked: Checked) -> None:
+def _show_check(checked: CheckedPairs) -> None:
     check = checked.check
     totals = [sum(counts) for counts in zip(*check.counts.values(), strict=True)]
     names = {"train": t("Train pairs"), "dev": t("Dev pairs"), "test": t("Test pairs")}
@@ -94,7 +97,8 @@ def _show_check(checked: Checked) -> None:
         t("Repeated pairs"): f"{check.repeats:,}",
         t("Conflicting labels"): f"{check.conflicts:,}",
     }
-    figures |= {} if single else {t("In two files"): f"{check.overlap:,}"}
+    if not single:
+        figures[t("In two files")] = f"{check.overlap:,}"
     section(t("Data check"), t("What these pairs can show."))
     with st.container(horizontal=True, gap="medium"):
         for title, figure in figures.items():

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import streamlit as st
 
 from thnet.analysis.results import check_labels
 from thnet.language import t
 from thnet.reports.wording import task_title
-from thnet.studies.planning import training_pairs, tuning_seconds
+from thnet.studies.planning import tuning_seconds
 from thnet.training.settings import Design, default_settings
 from thnet.ui import frame
 from thnet.ui.display import guard, plain, section
 from thnet.ui.job_view import start_job
-from thnet.ui.train.data import Checked, choose_pairs, duration
-from thnet.workspace.jobs.training import run_fine_tuning
+from thnet.ui.train.data import CheckedPairs, choose_pairs, duration
+from thnet.workspace.jobs.training import TuningParameters
 
 
 def show_form() -> None:
@@ -22,13 +24,14 @@ def show_form() -> None:
             _show_start(checked)
 
 
-def _show_start(checked: Checked) -> None:
-    labels, words = checked.labelled.labels, frame.own_words()
+def _show_start(checked: CheckedPairs) -> None:
+    labels, setup, check = checked.labelled.labels, frame.setup(), checked.check
+    words = setup.words
     matcher = frame.matcher().with_labels(labels)
     check_labels(matcher, labels)
     task = task_title(matcher.task.name)
     section(t("Fine-tune"), t("A copy of {model}, starting from its task {task}.", model=matcher.name, task=task))
-    usual = default_settings(Design(start_from=matcher.name), training_pairs(checked.check)).epochs
+    usual = default_settings(Design(start_from=matcher.name), check.sizes.train).epochs
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         help_text = t("Passes over the pairs. The one that does best on dev pairs is kept.")
         epochs = st.number_input(t("Epochs"), 1, 20, usual, key="train_epochs", help=help_text, width=140)
@@ -36,9 +39,14 @@ def _show_start(checked: Checked) -> None:
         help_text = t("Whoever picks or downloads the model then has them too.")
         keep = bool(words) and st.checkbox(label, True, key="train_words", help=help_text)
         pressed = st.button(t("Start training"), type="primary", icon=":material/play_arrow:", key="train_start")
-        time = duration(tuning_seconds(checked.check, epochs))
+        time = duration(tuning_seconds(check.sizes.train, check.mean_length, epochs))
         st.caption(plain(t("On two CPU cores: {time}.", time=time)), width="content")
     if pressed:
-        options = {"model": matcher.name, "task": matcher.task.name, "words": words if keep else {}, "epochs": epochs}
-        parameters = {"reading": checked.reading, "options": options}
-        start_job(run_fine_tuning, parameters, title=checked.labelled.name, files=checked.files, queue="long")
+        start_job(
+            "fine-tuning",
+            TuningParameters(reading=checked.reading, epochs=epochs),
+            setups=[replace(setup, task=matcher.task.name, words=words if keep else {})],
+            title=checked.labelled.name,
+            files=checked.files,
+            queue="long",
+        )

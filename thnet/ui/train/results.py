@@ -6,17 +6,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from thnet.analysis.differences import describe
-from thnet.analysis.metrics import Estimate, measure
+from thnet.analysis.metrics import Estimate
+from thnet.analysis.tuned_pairs import TunedPairs
+from thnet.inference.catalogue import SHIPPED
 from thnet.inference.checkpoint import Checkpoint
 from thnet.language import t
 from thnet.messages import Message
-from thnet.model.config import Task
 from thnet.reports.wording import label_title
+from thnet.training.before_and_after import TUNED_MODEL, BeforeAndAfter
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain, section
 from thnet.ui.train.curves import show_curves
@@ -27,38 +27,56 @@ from thnet.workspace.saved_models import save_model, saved_models
 
 
 def show_live(job: Job) -> None:
-    show_curves(live_points(job.folder).items())
+    show_curves(live_points(job).items())
 
 
 def show_results(job: Job, result: dict[str, Any]) -> None:
     checkpoint = Checkpoint.open(job.folder / MODEL)
-    difference, start = Estimate(**result["difference"]), job.parameters["options"]["model"]
-    alert = st.success if difference.low > 0 else st.warning if difference.high < 0 else st.info
-    alert(plain(describe(Message("The fine-tuned model"), start, difference)))
+    change = BeforeAndAfter.from_stored_fields({"format": 1, **result}, name=job.status_file.name)
+    start = job.setup.model_name
+    st.caption(plain(job.setup.line()))
+    _show_finding(change.finding(start), change.difference)
+    if start not in SHIPPED and (caution := TunedPairs.of(checkpoint).caution):
+        st.warning(t(caution), icon=":material/warning:")
     left, right = st.columns([3, 2], gap="large")
     with left:
-        _show_figures(result)
+        _show_figures(change)
     with right, guard():
         _show_saving(job, checkpoint)
     curves, changes = st.tabs([t("Curves"), t("Changed verdicts")])
     with curves:
-        show_curves([(t("The fine-tuned model"), checkpoint.history()["points"])], key="train")
+        show_curves([(t(TUNED_MODEL), checkpoint.history()["points"])], key="train")
     with changes:
-        _show_changes(result)
+        _show_changes(change)
 
 
-def _show_figures(result: dict[str, Any]) -> None:
-    matrices, positive = np.array(result["matrices"]), Task("", tuple(result["labels"])).positive
-    section(t("Before and after"), t("On {count:,} pairs that were held out of training.", count=matrices[0].sum()))
-    titles = {"accuracy": t("Accuracy"), "precision": t("Precision"), "recall": t("Recall"), "f1": t("F1")}
+def _show_finding(finding: Message, gain: Estimate) -> None:
+    if gain.low > 0:
+        st.success(plain(finding))
+    elif gain.high < 0:
+        st.warning(plain(finding))
+    else:
+        st.info(plain(finding))
+
+
+def _show_figures(change: BeforeAndAfter) -> None:
+    section(t("Before and after"), t("On {count:,} pairs that were held out of training.", count=change.pairs))
     rows = [
-        {t("Model"): when}
-        | {title: f"{found.value:.1%}" if (found := getattr(metrics, name)) else "–" for name, title in titles.items()}
-        for when, matrix in zip((t("Before training"), t("After training")), matrices, strict=True)
-        for metrics in [measure(matrix, positive)]
+        {
+            t("Model"): when,
+            t("Accuracy"): _percent(metrics.accuracy),
+            t("Precision"): _percent(metrics.precision),
+            t("Recall"): _percent(metrics.recall),
+            t("F1"): _percent(metrics.f1),
+        }
+        for when, metrics in zip((t("Before training"), t("After training")), change.metrics, strict=True)
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True)
-    st.caption(t("Now right: {mended:,}. Now wrong: {broken:,}.", mended=result["mended"], broken=result["broken"]))
+    st.caption(t("Now right: {mended:,}. Now wrong: {broken:,}.", mended=change.mended, broken=change.broken))
+
+
+def _percent(figure: Estimate | None) -> str:
+    return f"{figure.value:.1%}" if figure else "–"
 
 
 def _show_saving(job: Job, checkpoint: Checkpoint) -> None:
@@ -83,20 +101,29 @@ def _show_saving(job: Job, checkpoint: Checkpoint) -> None:
 def _free_name(file_name: str) -> str:
     stem = "-".join([*re.findall(r"\w+", Path(file_name).stem[:40]), "tuned"])
     taken = {name.casefold() for name in saved_models()}
-    names = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(taken) + 2))
-    return next(name for name in names if name.casefold() not in taken)
+    name, number = stem, 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    return name
 
 
-def _show_changes(result: dict[str, Any]) -> None:
-    if not result["changes"]:
+def _show_changes(change: BeforeAndAfter) -> None:
+    if not change.changes:
         st.info(t("No held-out pair changed its verdict."))
         return
-    names = [label_title(label) for label in result["labels"]]
+    names = [label_title(label) for label in change.labels]
     rows = [
-        (first, second, names[label], names[before], names[after], "✓" if after == label else "✗")
-        for first, second, label, before, after in result["changes"]
+        {
+            t("First sentence"): pair.first,
+            t("Second sentence"): pair.second,
+            t("Label"): names[pair.label],
+            t("Before training"): names[pair.before],
+            t("After training"): names[pair.after],
+            t("Now right"): "✓" if pair.after == pair.label else "✗",
+        }
+        for pair in change.changes
     ]
-    titles = [t("First sentence"), t("Second sentence"), t("Label"), t("Before training"), t("After training")]
-    st.dataframe(pd.DataFrame(rows, columns=[*titles, t("Now right")]), hide_index=True)
-    if (changed := result["mended"] + result["broken"]) > len(rows):
+    st.dataframe(pd.DataFrame(rows), hide_index=True)
+    if (changed := change.mended + change.broken) > len(rows):
         st.caption(t("The first {shown} of {count:,}.", shown=len(rows), count=changed))

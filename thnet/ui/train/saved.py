@@ -14,6 +14,7 @@ from thnet.language import t
 from thnet.messages import THNetError
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain, section
+from thnet.ui.downloads import download_button
 from thnet.workspace.saved_models import delete_model, model_archive, saved_models
 
 
@@ -33,10 +34,8 @@ def show_saved_models() -> None:
 
 
 def download_model(folder: Path, name: str, *, key: str) -> None:
-    content, help_text = partial(model_archive, folder, name), t("Unpack it and give the folder to --model.")
-    st.download_button(
-        t("Download"), content, f"{name}.zip", key=key, help=help_text, on_click="ignore", icon=":material/download:"
-    )
+    help_text = t("A ZIP file of the model's folder, for THNet on another computer.")
+    download_button(t("Download"), partial(model_archive, folder, name), f"{name}.zip", key=key, help=help_text)
 
 
 def name_of(checkpoint: Checkpoint) -> str | None:

@@ -3,82 +3,115 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
-from thnet.inference.catalogue import find_model
 from thnet.inference.checkpoint import Checkpoint
-from thnet.knowledge.sources import NAMED_LEXICONS
 from thnet.messages import Message
-from thnet.paths import atomic
-from thnet.studies.request import StudyRequest
-from thnet.training.labelled import Labelled, LabelledFile, read_labelled
+from thnet.records import Record
+from thnet.studies.manifest import manifest_file
+from thnet.studies.request import Reading, StudySettings
+from thnet.studies.results import StudyResults
+from thnet.training.labelled import LabelledData, LabelledFile, read_labelled
+from thnet.training.settings import Design
+from thnet.workspace.jobs.job import Job
 from thnet.workspace.jobs.progress import Progress
-from thnet.workspace.jobs.records import from_json, to_json
-
-if TYPE_CHECKING:
-    from thnet.training.loop import Point
 
 STUDY, MODEL, WORD_TABLE = "study", "model", "word-table"
 _LIVE, _LIVE_SECONDS = "live.json", 1
 
-
-def run_ablation(folder: Path, parameters: dict[str, Any], progress: Progress) -> None:
-    """parameters: `request`, settled, and `reading`, the options of `read_pairs` by split."""
-    request = StudyRequest(**parameters["request"])
-    if request.lexicon and request.lexicon not in NAMED_LEXICONS:
-        request = replace(request, lexicon=str(folder / WORD_TABLE))
-    labelled = _read(folder, parameters["reading"], request.model, progress)
-    from thnet.studies.runner import Step, run_study
-
-    publish = _publisher(folder)
-
-    def watch(step: Step) -> None:
-        progress(step.share, 1, step.stage)
-        publish(step.run.name, step.points)
-
-    run_study(request, labelled, folder / STUDY, reading=parameters["reading"], watch=watch)
+Points = list[dict[str, float]]
 
 
-def run_fine_tuning(folder: Path, parameters: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    """parameters: `reading`, and `options`, those of `fine_tune`."""
-    labelled = _read(folder, parameters["reading"], parameters["options"]["model"], progress)
-    from thnet.training.fine_tuning import fine_tune
+class TuningParameters(Record):
+    FORMAT = 2
 
-    publish = _publisher(folder)
+    reading: Reading
+    epochs: int
 
-    def watch(step: int, steps: int, points: list[Point]) -> None:
+    @classmethod
+    def upgrade(cls, fields: dict[str, Any], stored_format: int) -> dict[str, Any]:
+        return fields | {"epochs": fields["options"]["epochs"]}
+
+
+class LiveCurves(Record):
+    """Those of the run in progress."""
+
+    run: str
+    points: Points
+
+
+def run_ablation(job: Job, progress: Progress) -> None:
+    """Its parameters are `StudySettings` with a settled request."""
+    settings, setup = job.parameters_as(StudySettings), job.setup
+    labelled = _read(job, settings.reading, progress)
+    lexicon = str(job.folder / WORD_TABLE) if (job.folder / WORD_TABLE).exists() else setup.lexicon
+    request = replace(
+        settings.request, model=setup.model, words=setup.words, lexicon=lexicon or settings.request.lexicon
+    )
+    from thnet.studies.runner import StudyProgress, run_study
+
+    publisher = _Publisher(job)
+
+    def watch(study: StudyProgress) -> None:
+        progress(study.share, 1, study.stage)
+        publisher.offer(study.run.name, study.points)
+
+    run_study(request, labelled, job.folder / STUDY, reading=settings.reading, watch=watch)
+
+
+def run_fine_tuning(job: Job, progress: Progress) -> dict[str, Any]:
+    parameters, setup = job.parameters_as(TuningParameters), job.setup
+    labelled = _read(job, parameters.reading, progress)
+    from thnet.training.fine_tuning import TrainingRequest, fine_tune
+
+    publisher = _Publisher(job)
+
+    def watch(step: int, steps: int, points: Points) -> None:
         progress(step / steps, 1, Message("Training") if step < steps else Message("Measuring on held-out pairs"))
-        publish(MODEL, points)
+        publisher.offer(MODEL, points)
 
-    return asdict(fine_tune(labelled, folder / MODEL, watch=watch, **parameters["options"]))
+    design = Design(start_from=setup.model, lexicon=setup.lexicon)
+    request = TrainingRequest(design, setup.task or "custom", {"epochs": parameters.epochs}, setup.words)
+    change = fine_tune(labelled, request, job.folder / MODEL, watch=watch)
+    return change.stored_fields() if change else {}
 
 
-def live_points(folder: Path) -> dict[str, list[Point]]:
+def study_so_far(job: Job) -> StudyResults | None:
+    """None until the pairs have been split."""
+    return StudyResults.load(job.folder / STUDY) if manifest_file(job.folder / STUDY).exists() else None
+
+
+def can_resume_study(job: Job) -> bool:
+    """Not if THNet 1.1 drew its dev or test pairs, and runs have been measured on those."""
+    results = study_so_far(job) if job.readable else None
+    if results is None or not results.runs or results.manifest.split_by_hash:
+        return True
+    return {"dev", "test"} <= job.parameters_as(StudySettings).reading.keys()
+
+
+def live_points(job: Job) -> dict[str, Points]:
     """The curves of the run in progress, under its name."""
-    try:
-        return dict(from_json((folder / _LIVE).read_text(encoding="utf-8")))
-    except (OSError, ValueError):
-        return {}
+    live = LiveCurves.load_or_none(job.folder / _LIVE)
+    return {live.run: live.points} if live else {}
 
 
-def _read(folder: Path, reading: dict[str, dict[str, Any]], model: str, progress: Progress) -> Labelled:
+def _read(job: Job, reading: Reading, progress: Progress) -> LabelledData:
     progress(stage=Message("Preparing the pairs and the model"))
-    sources = {split: LabelledFile(folder / split, options) for split, options in reading.items()}
-    return read_labelled(sources, limit=Checkpoint.open(find_model(model)).config.max_length)
+    sources = {split: LabelledFile(job.folder / split, options) for split, options in reading.items()}
+    return read_labelled(sources, limit=Checkpoint.open(job.setup.model_folder()).config.max_length)
 
 
-def _publisher(folder: Path) -> Callable[[str, list[Point]], None]:
-    written = float("-inf")
+class _Publisher:
+    """Writes the curves for the page, at most once a second."""
 
-    def publish(name: str, points: list[Point]) -> None:
-        nonlocal written
-        if points and time.monotonic() - written >= _LIVE_SECONDS:
-            written = time.monotonic()
-            with suppress(OSError), atomic(folder / _LIVE) as draft:  # A missed update is no reason to lose the work.
-                draft.write_text(to_json({name: points}), encoding="utf-8")
+    def __init__(self, job: Job) -> None:
+        self._file = job.folder / _LIVE
+        self._written = float("-inf")
 
-    return publish
+    def offer(self, run: str, points: Points) -> None:
+        if points and time.monotonic() - self._written >= _LIVE_SECONDS:
+            self._written = time.monotonic()
+            with suppress(OSError):  # A missed update is no reason to lose the work.
+                LiveCurves(run=run, points=points).save(self._file)
