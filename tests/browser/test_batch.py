@@ -7,6 +7,8 @@ from filelock import FileLock
 from playwright.sync_api import expect
 
 from thnet.inference.matcher import Matcher
+from thnet.paths import SAMPLE_PAIRS
+from thnet.tables.pairs import read_pairs
 from thnet.tables.reader import open_table
 from thnet.ui.batch.downloads import INSTANT_CELLS
 
@@ -25,11 +27,20 @@ def upload(page, name, rows, encoding="utf-8"):
     page.locator("input[type=file]").set_input_files(file)
 
 
-def download(page, key, path):
-    with page.expect_download() as started:
+def save(page, key, path):
+    with page.expect_download(timeout=120_000) as started:
         page.locator(f".st-key-{key} button:visible").click()
     started.value.save_as(path)
-    return [row.cells for row in open_table(path, header=False).rows()]
+    return path
+
+
+def download(page, key, path):
+    return [row.cells for row in open_table(save(page, key, path), header=False).rows()]
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=re.compile(label)).click()
+    page.get_by_role("option", name=option, exact=True).click()
 
 
 def wait_for_results(page):
@@ -93,6 +104,55 @@ def test_a_gb18030_upload_survives_a_reload_and_downloads_whole(visit, settle, s
     expect(page).not_to_have_url(re.compile("job="))
     expect(page.get_by_role("button", name=re.compile(r"Score \d+ rows"))).to_be_visible()
     assert not folder.exists()
+
+
+def test_figures_lists_and_files_belong_to_the_settings_that_the_job_keeps(visit, settle, tmp_path):
+    pairs = read_pairs(SAMPLE_PAIRS).pairs[:120]
+    rows = [
+        [first, second, 1 - label if n % 5 == 0 else label, second] for n, (first, second, label) in enumerate(pairs)
+    ]
+    page = visit("Batch")
+    upload(page, "calls.csv", [["句子1", "句子2", "标签", "留言"], *rows])
+    page.get_by_role("button", name="Score 120 rows").click()
+    wait_for_results(page)
+    page.get_by_role("radio", name="Best F1").click()
+    expect(page.get_by_text(re.compile("the labels in “标签”. The threshold was tuned on"))).to_be_visible()
+    settle(page)
+
+    # The lists hold every error, and say which rows were measured.
+    header, *cells = download(page, "download_all_csv", tmp_path / "out.csv")
+    scored = [dict(zip(header, row, strict=True)) for row in cells]
+    missed = [row["measured"] for row in scored if (row["标签"], row["prediction"]) == ("1", "different")]
+    page.get_by_role("tab", name="Quality").click()
+    page.locator(".st-key-confusion_1_0 button").click()
+    expect(page.get_by_text(f"Rows listed: {len(missed)} of {len(missed)}.")).to_be_visible()
+    expect(page.get_by_text(f"In the figures: {missed.count('yes')} of them.")).to_be_visible()
+    assert set(missed) == {"yes", "no"}
+
+    page.get_by_role("tab", name="Slices").click()
+    choose(page, "Slice by", "Column: 留言")
+    settle(page)
+    report = save(page, "batch_report", tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Column: 留言" in report and [pair.second for pair in pairs if pair.second in report] == []
+
+    page.get_by_role("radio", name="By hand").click()
+    page.get_by_role("slider", name="Least probability").press("End")
+    expect(page.get_by_text(re.compile("base · General · .* Threshold: 1"))).to_be_visible()
+    page.get_by_role("tab", name="Rows").click()
+    choose(page, "Show", "Not scored")
+    expect(page.get_by_text("No row fits.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text(re.compile("base · General · .* Threshold: 1"))).to_be_visible()
+    expect(page.get_by_text("No row fits.")).to_be_visible()
+
+    page.get_by_role("tab", name="Compare models").click()
+    choose(page, "Compare with", "paper")
+    settle(page)
+    page.get_by_role("button", name="Score with both").click()
+    page.get_by_role("heading", name="Where they differ").wait_for(timeout=240_000)
+    expect(page.get_by_text(re.compile("paper · Banking · .* Threshold: 1"))).to_be_visible()
+    page.get_by_role("button", name="Back").click()
+    expect(page.get_by_role("button", name="calls.csv · base · General + paper · Banking · Done")).to_be_visible()
 
 
 def test_a_large_download_is_written_by_a_job(visit, tmp_path):

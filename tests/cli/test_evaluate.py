@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -38,6 +40,7 @@ def test_figures_are_those_of_the_matchers_scores(evaluate, tiny_paper):
     same = [score.prediction == "same" for score in scores]
     expected = accuracy_score(truth, same), f1_score(truth, same), roc_auc_score(truth, [s.probability for s in scores])
     assert (found["accuracy"], found["f1"], found["auc"]) == pytest.approx(expected)
+    assert (found["label_column"], found["lexicon"]) == ("label", "own")
     assert list(found["slices"]) == ["length", "coverage", "negation", "numbers", "column topic"]
     assert (
         {sum(part["rows"] for part in parts) for parts in found["slices"].values()} == {found["rows"]} == {len(PAIRS)}
@@ -48,6 +51,7 @@ def test_two_models_are_tuned_and_compared_in_plain_text(evaluate, tiny_paper, t
     text = evaluate(SAMPLE, "--model", tiny_base, "--compare", tiny_paper, "--best-f1", "--review", "0.1")
     for words in ("other rows", "tiny-base · general", "tiny-paper · banking", "Character overlap", "For review"):
         assert words in text
+    assert text.count("at threshold") == 2 and "the labels in “label”" in text
 
 
 def test_three_way_labels_find_their_task(evaluate, three_way, tiny_base):
@@ -70,3 +74,16 @@ def test_the_report_shows_users_text_as_text(evaluate, tmp_path, tiny_paper):
         text in html for text in ("a&amp;b.csv", "&lt;b&gt;渠道", "&lt;img src=x&gt;", "Confusion matrix", "<svg")
     )
     assert not any(text in html for text in ("<img", "<b>", "<script", PAIRS[0].first))
+
+
+def test_the_report_holds_no_sentence_and_needs_no_streamlit(tmp_path, tiny_paper):
+    rows = [[f"怎么退{index % 4}", second, label, first] for index, (first, second, label) in enumerate(PAIRS[:40])]
+    write_table(tmp_path / "pairs.csv", ["q1", "q2", "人工判定", "留言"], rows)
+    write_table(tmp_path / "金融.csv", ["word", "sememes"], [["退款", "货币"]])
+    words = ["evaluate", "pairs.csv", "--model", str(tiny_paper), "--lexicon", "金融.csv", "--report", "report.html"]
+    words += ["--first", "1", "--second", "2", "--label", "3", "--by", "留言", "--by", "q1"]
+    code = f"import sys, thnet.cli; sys.exit(thnet.cli.main({words!r}) or 'streamlit' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, stdout=subprocess.DEVNULL)
+    html = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert [text for row in rows for text in (row[0], row[1], row[3]) if text in html] == []
+    assert "Lexicon: 金融.csv" in html and "“人工判定”" in html

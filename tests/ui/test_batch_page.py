@@ -65,14 +65,14 @@ def test_every_tab_draws(open_page, rows, tasks, tabs):
 
 def test_thresholds_change_the_verdicts_and_say_where_figures_come_from(open_page):
     page, job = open_page(PAIRS, "general")
-    page.button_group(key=f"way_{job.id}").set_value("hand").run()
-    page.slider(key=f"hand_{job.id}").set_value(0.0).run()
+    page.button_group(key=f"threshold_way_{job.id}").set_value("hand").run()
+    page.slider(key=f"threshold_{job.id}").set_value(0.0).run()
     assert {metric.label: metric.value for metric in page.metric}["Same"] == "120"
-    page.button_group(key=f"way_{job.id}").set_value("f1").run()
-    assert any("the figures come from the other" in caption.value for caption in page.caption)
+    page.button_group(key=f"threshold_way_{job.id}").set_value("f1").run()
+    assert any("The threshold was tuned on" in caption.value for caption in page.caption)
 
 
 def test_a_goal_that_cannot_be_met_keeps_the_models_threshold(open_page):
     page, job = open_page(PAIRS[:6], "general")
-    page.button_group(key=f"way_{job.id}").set_value("precision").run()
+    page.button_group(key=f"threshold_way_{job.id}").set_value("precision").run()
     assert "Label more rows" in page.error[0].value and len(page.tabs) == len(LABELLED_TABS)

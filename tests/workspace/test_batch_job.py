@@ -8,8 +8,9 @@ from thnet.tables.columns import find_pair_columns
 from thnet.tables.reader import open_table
 from thnet.tables.writer import write_table
 from thnet.workspace.jobs import batch
+from thnet.workspace.jobs.batch_download import Selection, export, submit_export
+from thnet.workspace.jobs.batch_results import load_results
 from thnet.workspace.jobs.progress import Progress
-from thnet.workspace.jobs.result_files import load_results
 from thnet.workspace.model_setup import ModelSetup
 
 ROWS = [[f"怎么取消第{index}个订单", "订单在哪里取消" if index != 4 else "", index % 2] for index in range(9)]
@@ -32,7 +33,7 @@ def job(tmp_path, tiny_paper):
 
 def test_the_download_is_what_the_command_writes(job, tmp_path, tiny_paper):
     rule = load_results(job.folder / batch.RESULTS).runs[0].rule.adjusted(threshold=0.3, review=0.2)
-    assert batch.submit_export(job, job.folder / "page.csv", [rule], np.ones(9, bool)).wait(60).state == "done"
+    assert submit_export(job, job.folder / "page.csv", Selection([rule], np.ones(9, bool))).wait(60).state == "done"
     options = ["--model", str(tiny_paper), "--threshold", "0.3", "--review", "0.2"]
     main(["score", str(tmp_path / "pairs.csv"), "-o", str(tmp_path / "command.csv"), *options])
     assert (job.folder / "page.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
@@ -41,10 +42,12 @@ def test_the_download_is_what_the_command_writes(job, tmp_path, tiny_paper):
 def test_chosen_rows_download_with_both_models_verdicts(tmp_path, tiny_paper, tiny_base):
     job = submit(tmp_path, [tiny_paper, tiny_base])
     runs = load_results(job.folder / batch.RESULTS).runs
-    batch.export(job, tmp_path / "out.xlsx", [run.rule for run in runs], np.isin(range(9), [4, 7]))
+    selection = Selection([run.rule for run in runs], np.isin(range(9), [4, 7]), measured=np.arange(9) > 5)
+    export(job, tmp_path / "out.xlsx", selection)
     table = open_table(tmp_path / "out.xlsx")
     empty, scored = (dict(zip(table.columns, row.cells, strict=False)) for row in table.rows())
     assert empty["note"] and not empty["compared_prediction"]
+    assert (empty["measured"], scored["measured"]) == ("no", "yes")
     expected = [round(run.scores.probabilities[7, 1], 4) for run in runs]
     assert [scored["q1"], scored["probability"], scored["compared_probability"]] == [ROWS[7][0], *expected]
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thnet.analysis.scoring import row_chunks, score_rows
+from thnet.analysis.scoring import row_chunks, score_rows, sentence_pairs
 from thnet.analysis.traits import describe_pairs
+from thnet.analysis.tuned_pairs import TunedPairs
 from thnet.analysis.verdicts import Rule, Scores
 from thnet.messages import Message, THNetError
 from thnet.tables.columns import PairColumns
@@ -30,6 +31,7 @@ class ModelScores:
     model: str
     rule: Rule
     scores: Scores
+    lexicon: str | None = None  # None is the model's own.
 
     @property
     def name(self) -> str:
@@ -38,8 +40,11 @@ class ModelScores:
 
 @dataclass(frozen=True)
 class Labels:
+    column: str  # Its name
     truth: np.ndarray  # (rows,): an index into the task's labels, or SKIPPED.
     skipped: Counter[Message]
+    learnt: np.ndarray  # (rows,): whether one of the models was tuned on the pair.
+    caution: Message | None = None  # Why `learnt` may be incomplete
 
 
 @dataclass(frozen=True)
@@ -60,12 +65,18 @@ def fitting_task(matcher: Matcher, table: Table, columns: PairColumns) -> Matche
     return matcher.with_labels(reader.labels)
 
 
-def read_labels(table: Table, columns: PairColumns, matcher: Matcher) -> Labels:
+def read_labels(table: Table, columns: PairColumns, matchers: Sequence[Matcher]) -> Labels:
     reader = LabelReader(table, columns)
-    truth = np.fromiter(map(reader.read, table.rows()), dtype=np.int8)
+    tuned = TunedPairs.of(*(matcher.checkpoint for matcher in matchers))
+    truth, learnt = [], []
+    for rows in row_chunks(table):
+        truth.append(np.array([reader.read(row) for row in rows], np.int8))
+        learnt.append(tuned.holds(sentence_pairs(rows, columns)))
     reader.check_any()
-    check_labels(matcher, reader.labels)
-    return Labels(truth, reader.skipped)
+    check_labels(matchers[0], reader.labels)
+    assert columns.label is not None  # The reader has checked it.
+    name = table.columns[columns.label]
+    return Labels(name, np.concatenate(truth), reader.skipped, np.concatenate(learnt), tuned.caution)
 
 
 def check_labels(matcher: Matcher, labels: Sequence[str]) -> None:
@@ -98,14 +109,17 @@ def collect_results(
         for matcher, scored in zip(matchers, parts, strict=True):
             scored.append(score(matcher, rows, columns))
         if labels:
-            pairs = [(row.text(columns.first), row.text(columns.second)) for row in rows]
-            traits.append(describe_pairs(matchers[0], pairs))
+            traits.append(describe_pairs(matchers[0], sentence_pairs(rows, columns)))
         progress(len(rows))
     runs = [
-        ModelScores(matcher.name, Rule(matcher.task), _join(scored))
+        ModelScores(matcher.name, Rule(matcher.task), _join(scored), _other_lexicon(matcher))
         for matcher, scored in zip(matchers, parts, strict=True)
     ]
     return TableResults(np.concatenate(numbers), runs, labels, np.concatenate(traits))
+
+
+def _other_lexicon(matcher: Matcher) -> str | None:
+    return None if matcher.lexicon.checksum == matcher.checkpoint.lexicon_checksum else matcher.lexicon.name
 
 
 def _join(parts: list[Scores]) -> Scores:

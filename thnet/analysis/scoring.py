@@ -27,9 +27,13 @@ def row_chunks(table: Table, size: int = CHUNK_ROWS) -> Iterator[list[Row]]:
     return chunks(table.rows(), min(size, CHUNK_CELLS // len(table.columns)))
 
 
+def sentence_pairs(rows: list[Row], columns: PairColumns) -> list[tuple[str, str]]:
+    return [(row.text(columns.first), row.text(columns.second)) for row in rows]
+
+
 def score_rows(matcher: Matcher, rows: list[Row], columns: PairColumns) -> Scores:
     labels = matcher.task.labels
-    scores = matcher.score([(row.text(columns.first), row.text(columns.second)) for row in rows])
+    scores = matcher.score(sentence_pairs(rows, columns))
     blank = [np.nan] * len(labels)
     probabilities = [
         blank if row.fault or score.prediction is None else [score.probabilities[label] for label in labels]
@@ -52,7 +56,6 @@ def score_table(
 
     progress: called with the number of rows that each chunk adds.
     """
-
     rule = rule or Rule(matcher.task)
     counts: Counter[str | None] = Counter()
 

@@ -16,10 +16,8 @@ from thnet.analysis.thresholds import Goal
 def evaluate_runs(
     results: TableResults, *, threshold: float | Goal | None = None, review: float = 0.0
 ) -> list[Evaluation]:
-    """Every run, on the same rows. A goal tunes each model's threshold; a number is the first model's alone."""
-    shared = threshold if isinstance(threshold, Goal) else None
-    rivals = [evaluate(results, run=run, threshold=shared) for run in range(1, len(results.runs))]
-    return [evaluate(results, threshold=threshold, review=review), *rivals]
+    """Every run, on the same rows. A number is every model's threshold; a goal tunes each model's own."""
+    return [evaluate(results, run=run, threshold=threshold, review=review) for run in range(len(results.runs))]
 
 
 def summarise(results: TableResults, evaluations: list[Evaluation], columns: Mapping[str, Slicing]) -> dict[str, Any]:
@@ -28,6 +26,7 @@ def summarise(results: TableResults, evaluations: list[Evaluation], columns: Map
     groupings = {trait: group_by_trait(results, trait) for trait in TITLES}
     groupings |= {f"column {name}": grouping for name, grouping in columns.items()}
     summary = _run(first) | {
+        "label_column": first.labels.column,
         "rows": len(first.positions),
         "tuned_on": first.tuned_on,
         "skipped": {str(reason): count for reason, count in first.skipped.items()},
@@ -35,6 +34,10 @@ def summarise(results: TableResults, evaluations: list[Evaluation], columns: Map
         "slices": {name: _slices(first, grouping) for name, grouping in groupings.items()},
         "doubtful_rows": results.numbers[doubtful_labels(results, first.rule)].tolist(),
     }
+    if first.measured is not None:
+        summary["measured_rows"] = results.numbers[first.positions].tolist()
+    if first.labels.caution:
+        summary["caution"] = str(first.labels.caution)
     if first.rule.review:
         review = review_outcome(first)
         rest = review.accuracy.value if review.accuracy else None
@@ -54,6 +57,7 @@ def _run(evaluation: Evaluation) -> dict[str, Any]:
     return {
         "model": evaluation.run.model,
         "task": rule.task.name,
+        "lexicon": evaluation.run.lexicon or "own",
         "threshold": rule.threshold if rule.two_way else None,
         **_figures(evaluation.metrics),
         "labels": list(rule.labels),

@@ -21,6 +21,10 @@ class Scores:
     probabilities: np.ndarray  # (rows, labels); NaN in a row that could not be scored.
     notes: dict[int, Message]  # By position among the rows.
 
+    @property
+    def scored(self) -> np.ndarray:
+        return ~np.isnan(self.probabilities[:, 0])
+
     def take(self, positions: np.ndarray) -> Scores:
         notes = {new: self.notes[old] for new, old in enumerate(positions.tolist()) if old in self.notes}
         return Scores(self.probabilities[positions], notes)

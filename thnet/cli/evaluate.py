@@ -4,21 +4,30 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from thnet.cli.evaluate_faq import add_faq_arguments, evaluate_faq
 from thnet.cli.options import add_model_options, load_matcher
 from thnet.cli.score import add_verdict_options, row_progress, share
 from thnet.cli.table_options import add_table_options, open_pairs
 from thnet.messages import THNetError
+
+if TYPE_CHECKING:
+    from thnet.inference.matcher import Matcher
+    from thnet.tables.columns import PairColumns
+    from thnet.tables.reader import Table
 
 FIGURES = ("accuracy", "precision", "recall", "f1", "auc")
 LISTED_ROWS = 15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a table of pairs with labels")
+    parser.add_argument(
+        "file", type=Path, nargs="?", help="a table of pairs with labels, or of questions for --against"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report that opens offline")
     thresholds = add_verdict_options(parser)
@@ -29,10 +38,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--compare-task", metavar="TASK", help="its task; alone, another task of the same model")
     add_model_options(parser)
     add_table_options(parser)
+    add_faq_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from thnet.analysis.results import collect_results, fitting_task, read_labels
+    if args.against:
+        evaluate_faq(args)
+    elif args.file:
+        _evaluate_pairs(args)
+    else:
+        raise THNetError("Give a table of labelled pairs, or an FAQ with --against.")
+
+
+def _evaluate_pairs(args: argparse.Namespace) -> None:
+    from thnet.analysis.results import collect_results, read_labels
     from thnet.analysis.slices import group_by_values
     from thnet.analysis.summary import evaluate_runs, summarise
     from thnet.analysis.thresholds import Goal
@@ -43,26 +62,23 @@ def run(args: argparse.Namespace) -> None:
         raise THNetError("Give the report a name of its own that ends in .html.")
     table, columns = open_pairs(args.file, args, need_label=True)
     sliced = [find_column(table, name) for name in args.by]
-    choices = [args]
-    if args.compare or args.compare_task:
-        choices.append(
-            argparse.Namespace(**vars(args) | {"model": args.compare or args.model, "task": args.compare_task})
-        )
-    matchers = [
-        load_matcher(choice) if choice.task else fitting_task(load_matcher(choice), table, columns)
-        for choice in choices
-    ]
+    matchers = _load_matchers(args, table, columns)
     goal = Goal(args.precision) if args.best_f1 or args.precision is not None else None
-    labels = read_labels(table, columns, matchers[0])
+    labels = read_labels(table, columns, matchers)
     with row_progress() as progress:
         results = collect_results(matchers, table, columns, labels, progress=progress)
     evaluations = evaluate_runs(results, threshold=goal or args.threshold, review=args.review)
-    groupings = {table.columns[index]: group_by_values([row.text(index) for row in table.rows()]) for index in sliced}
+    groupings = {}
+    for index in sliced:
+        values = [row.text(index) for row in table.rows()]
+        groupings[table.columns[index]] = group_by_values(values, sentences=index in (columns.first, columns.second))
     summary = summarise(results, evaluations, groupings)
     if args.json:
         print(json.dumps(summary, ensure_ascii=False, indent=2))
     else:
         print(f"{table.name}: {columns.describe(table)}", *_describe(summary), sep="\n")
+    if labels.caution:
+        print(labels.caution, file=sys.stderr)
     if args.report:
         from thnet.reports.evaluation.report import evaluation_report
 
@@ -70,14 +86,33 @@ def run(args: argparse.Namespace) -> None:
             draft.write_text(evaluation_report(table.name, results, evaluations, groupings).html(), encoding="utf-8")
 
 
+def _load_matchers(args: argparse.Namespace, table: Table, columns: PairColumns) -> list[Matcher]:
+    """The model, and any that it is compared with. One with no task named gets a task that fits the labels."""
+    from thnet.analysis.results import fitting_task
+
+    choices = [args]
+    if args.compare or args.compare_task:
+        rival = {"model": args.compare or args.model, "task": args.compare_task}
+        choices.append(argparse.Namespace(**vars(args) | rival))
+    matchers = []
+    for choice in choices:
+        matcher = load_matcher(choice)
+        matchers.append(matcher if choice.task else fitting_task(matcher, table, columns))
+    return matchers
+
+
 def _describe(summary: dict[str, Any]) -> Iterator[str]:
-    threshold = "" if summary["threshold"] is None else f" at threshold {summary['threshold']:.4f}"
-    tuned = f", which was tuned on {summary['tuned_on']:,} other rows" if summary["tuned_on"] else ""
-    yield f"Measured on {summary['rows']:,} rows{threshold}{tuned}."
-    yield from (f"Left out: {count:,} with {reason}." for reason, count in summary["skipped"].items())
     rival = summary.get("compared_with")
-    yield f"\n{'% (95% interval)':<28}" + "".join(f"{name:<20}" for name in FIGURES).rstrip()
     models = [(f"{run['model']} · {run['task']}", run) for run in (summary, rival) if run]
+    for name, run in models:
+        threshold = "" if run["threshold"] is None else f", at threshold {run['threshold']:.4f}"
+        lexicon = "its own lexicon" if run["lexicon"] == "own" else f"the lexicon {run['lexicon']}"
+        yield f"{name}, with {lexicon}{threshold}."
+    yield f"Measured on {summary['rows']:,} rows, against the labels in “{summary['label_column']}”."
+    if summary["tuned_on"]:
+        yield f"Thresholds were tuned on {summary['tuned_on']:,} other rows. --json lists the measured ones."
+    yield from (f"Left out: {count:,} with {reason}." for reason, count in summary["skipped"].items())
+    yield f"\n{'% (95% interval)':<28}" + "".join(f"{name:<20}" for name in FIGURES).rstrip()
     for name, run in [*models, *summary["baselines"].items()]:
         cells = [_percent(run[figure], run["intervals"].get(figure)) for figure in FIGURES]
         yield f"{name:<27} " + "".join(f"{cell:<20}" for cell in cells).rstrip()

@@ -20,10 +20,13 @@ def lexicon_title(name: str | None) -> str:
     return {None: t("The model's own"), "openhownet": t("OpenHowNet")}.get(name, name or "")
 
 
+def model_title(model: str, task: str | None) -> str:
+    return f"{model} · {task_title(task)}" if task else model
+
+
 def model_line(model: str, task: str | None, lexicon: str | None) -> str:
     """What a result is of."""
-    names = [model, task_title(task)] if task else [model]
-    return " · ".join([*names, t("Lexicon: {name}", name=lexicon_title(lexicon))])
+    return f"{model_title(model, task)} · {t('Lexicon: {name}', name=lexicon_title(lexicon))}"
 
 
 def label_title(label: str) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 
 import streamlit as st
 from streamlit.errors import StreamlitPageNotFoundError
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from thnet import language
 from thnet.inference.catalogue import DEFAULT_MODEL, list_models
@@ -19,16 +18,14 @@ from thnet.language import t
 from thnet.reports.document import STYLES
 from thnet.reports.wording import lexicon_title, task_title
 from thnet.ui import visitor
-from thnet.ui.display import ASSETS, guard, plain, show_error
+from thnet.ui.display import ASSETS, guard, plain
 from thnet.ui.models import matcher_for, shared_matcher
 from thnet.workspace.model_setup import ModelSetup
 
 
 def set_up(title: str, purpose: str) -> None:
-    """Start a page. From here on an uncaught error ends the page with a plain message."""
+    """Start a page."""
     language.follow(visitor.language)
-    if context := get_script_run_ctx():
-        context.on_script_error = _show_uncaught
     st.set_page_config(f"{title} · THNet", ASSETS / "icon.svg", layout="wide", initial_sidebar_state=240)
     st.html(ASSETS / "style.css")
     st.html(STYLES / "cards.css")
@@ -55,11 +52,6 @@ def setup() -> ModelSetup:
 
 def matcher() -> Matcher:
     return matcher_for(setup())
-
-
-def _show_uncaught(error: Exception) -> bool:
-    show_error(error)
-    return True
 
 
 def _model() -> str:

@@ -11,6 +11,7 @@ import streamlit as st
 
 from thnet.language import t
 from thnet.records import Record
+from thnet.reports.wording import model_title
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain, show_error
 from thnet.workspace.jobs import store
@@ -80,12 +81,20 @@ def show_recent_jobs(*kinds: store.Kind) -> None:
     st.subheader(t("Your jobs"), anchor=False)
     with st.container(gap="xxsmall", height="content" if len(jobs) < 9 else 320):
         for job in jobs:
-            when = time.strftime("%Y-%m-%d %H:%M", time.localtime(job.spec.created))
-            label = f"{when} · {plain(job.title)} · {state_title(job.status().state)}"
-            st.button(
-                label, key=f"job_{job.id}", type="tertiary", icon=":material/history:", on_click=open_job, args=(job,)
-            )
+            look: dict[str, Any] = {"type": "tertiary", "icon": ":material/history:"}
+            st.button(_listing(job), key=f"job_{job.id}", on_click=open_job, args=(job,), **look)
     st.caption(t("Only this browser lists them. Each is deleted {days} days after it ends.", days=store.KEEP_DAYS))
+
+
+def _listing(job: Job) -> str:
+    """Markdown that tells one job from another of the same file."""
+    spec = job.spec
+    when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(spec.created))
+    models = " + ".join(
+        setup.line() if setup.lexicon else model_title(setup.model, setup.task) for setup in spec.setups
+    )
+    parts = [when, plain(spec.title), plain(models), state_title(job.status().state)]
+    return " · ".join(filter(None, parts))
 
 
 def state_title(state: State) -> str:

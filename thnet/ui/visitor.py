@@ -44,9 +44,13 @@ def choices() -> Choices:
     return st.session_state["choices"]
 
 
-def choose(**chosen: str) -> None:
-    """Set fields of `Choices`."""
+def choose_for_this_tab(**chosen: str) -> None:
     st.session_state["choices"] = choices().model_copy(update=chosen)
+
+
+def choose(**chosen: str) -> None:
+    """Set fields of `Choices`, for this tab and for the browser's next visit."""
+    choose_for_this_tab(**chosen)
     with suppress(OSError):  # On a full disk the choice still holds for this tab.
         store().save_choices(choices())
 

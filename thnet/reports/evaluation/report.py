@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from thnet.analysis.comparison import compare
 from thnet.analysis.evaluation import Evaluation, curve_labels
 from thnet.analysis.results import TableResults
-from thnet.analysis.slices import TITLES, Slicing, group_by_trait, slice_by
+from thnet.analysis.slices import OTHER_VALUES, TITLES, Slicing, group_by_trait, slice_by
 from thnet.language import t
 from thnet.reports.document import Report
 from thnet.reports.evaluation import charts, tables
@@ -21,7 +21,11 @@ def evaluation_report(
     """columns: the user's own columns to slice by."""
     first, rule = evaluations[0], evaluations[0].rule
     report = Report(t("Evaluation of {file}", file=file))
-    report.paragraph(f"{tables.describe_rule(first.run, rule, first)} {t(rule.task.meaning)}")
+    for each in evaluations:
+        report.paragraph(tables.describe_rule(each.run, each.rule))
+    report.paragraph(rule.task.meaning).paragraph(tables.describe_rows(first))
+    if first.labels.caution:
+        report.paragraph(first.labels.caution)
     report.table(tables.figures(evaluations)).paragraph(" ".join(tables.remarks(first)))
     if len(evaluations) > 1:
         report.paragraph(tables.conclusion(compare(*evaluations), evaluations))
@@ -34,8 +38,17 @@ def evaluation_report(
         drawn = (chart.properties(width=220, height=220) for chart in charts.curves(evaluations, label).values())
         report.block(f"<figure>{''.join(map(to_svg, drawn))}</figure>")
     report.heading(t("Slices")).paragraph(tables.SLICES_HELP)
-    groupings = {t(title): group_by_trait(results, trait) for trait, title in TITLES.items()}
-    groupings |= {t("Column: {name}", name=name): grouping for name, grouping in columns.items()}
-    for title, grouping in groupings.items():
-        report.paragraph(title).chart(charts.slices(slice_by(first, grouping), first))
+    for trait, title in TITLES.items():
+        report.paragraph(title).chart(charts.slices(slice_by(first, group_by_trait(results, trait)), first))
+    for name, slicing in columns.items():
+        _add_column(report, name, slicing, first)
     return report
+
+
+def _add_column(report: Report, name: str, slicing: Slicing, evaluation: Evaluation) -> None:
+    report.paragraph(t("Column: {name}", name=name))
+    slices = slice_by(evaluation, slicing.shareable())
+    if any(part.name != OTHER_VALUES for part in slices):
+        report.chart(charts.slices(slices, evaluation))
+    if slicing.private:
+        report.paragraph(t("Values that could be a person's words, name or number are left out of this report."))

@@ -12,7 +12,7 @@ from thnet.analysis.slices import Slice
 from thnet.analysis.verdicts import Rule
 from thnet.language import t
 from thnet.messages import Message
-from thnet.reports.wording import label_title, task_title
+from thnet.reports.wording import label_title, model_line, model_title
 
 SPREAD = Message("Spread of probabilities")
 SPREAD_HELP = Message("The more rows lie at the two ends, the surer the model is.")
@@ -26,18 +26,24 @@ SLICES_HELP = Message(
 
 
 def run_title(run: ModelScores) -> str:
-    return f"{run.model} · {task_title(run.rule.task.name)}"
+    return model_title(run.model, run.rule.task.name)
 
 
-def describe_rule(run: ModelScores, rule: Rule, evaluation: Evaluation | None = None) -> str:
-    parts = [t("Model: {model}.", model=run_title(run))]
-    if rule.two_way:
-        parts.append(t("Threshold: {threshold:.4g}.", threshold=rule.threshold))
-    if evaluation and evaluation.tuned_on:
-        tuned, rows = evaluation.tuned_on, len(evaluation.positions)
-        parts.append(
-            t("It was tuned on {tuned:,} rows; the figures come from the other {rows:,}.", tuned=tuned, rows=rows)
-        )
+def describe_rule(run: ModelScores, rule: Rule) -> str:
+    """The model, task, lexicon and threshold behind a run's verdicts."""
+    line = model_line(run.model, run.rule.task.name, run.lexicon)
+    return f"{line} · {t('Threshold: {threshold:.4g}', threshold=rule.threshold)}" if rule.two_way else line
+
+
+def describe_rows(evaluation: Evaluation) -> str:
+    """The labels and the rows behind the figures."""
+    rows, column = len(evaluation.positions), evaluation.labels.column
+    parts = [t("Measured on {rows:,} rows, against the labels in “{column}”.", rows=rows, column=column)]
+    if evaluation.tuned_on:
+        parts.append(t("The threshold was tuned on {rows:,} other rows.", rows=evaluation.tuned_on))
+    parts += [
+        t("Left out: {count:,} with {reason}.", count=count, reason=why) for why, count in evaluation.skipped.items()
+    ]
     return " ".join(parts)
 
 
@@ -47,10 +53,12 @@ def slice_title(part: Slice) -> str:
 
 
 def figures(evaluations: list[Evaluation], *, with_baselines: bool = True) -> pd.DataFrame:
-    rows = [(run_title(evaluation.run), evaluation.metrics) for evaluation in evaluations]
+    rows = [[run_title(each.run), f"{each.rule.threshold:.4g}", *_cells(each.metrics)] for each in evaluations]
     if with_baselines:
-        rows += [(t(name), metrics) for name, metrics in evaluations[0].baselines.items()]
-    return pd.DataFrame([{t("Method"): name, **_cells(metrics)} for name, metrics in rows])
+        rows += [[t(name), "–", *_cells(metrics)] for name, metrics in evaluations[0].baselines.items()]
+    titles = [t("Method"), t("Threshold"), t("Accuracy"), t("Precision"), t("Recall"), t("F1"), t("AUC")]
+    table = pd.DataFrame(rows, columns=titles)
+    return table if evaluations[0].rule.two_way else table.drop(columns=t("Threshold"))
 
 
 def confusion(evaluation: Evaluation) -> pd.DataFrame:
@@ -62,12 +70,11 @@ def confusion(evaluation: Evaluation) -> pd.DataFrame:
 
 def remarks(evaluation: Evaluation) -> list[str]:
     """What a reader must know about the figures."""
-    lines = [t("Measured on {rows:,} rows; 95% intervals are in brackets.", rows=len(evaluation.positions))]
-    if not evaluation.rule.two_way:
+    lines = [t("95% intervals are in brackets.")]
+    if evaluation.has_one_label:
+        lines.append(t("All these rows have the same label, so they give no precision, F1 or AUC."))
+    elif not evaluation.rule.two_way:
         lines.append(t("Precision, recall, F1 and AUC are means over the labels."))
-    lines += [
-        t("Left out: {count:,} with {reason}.", count=count, reason=why) for why, count in evaluation.skipped.items()
-    ]
     if evaluation.rule.review:
         review = review_outcome(evaluation)
         lines.append(
@@ -95,9 +102,8 @@ def conclusion(comparison: ModelComparison, evaluations: list[Evaluation]) -> st
     return f"{t(comparison.conclusion)} {counts}"
 
 
-def _cells(metrics: Metrics) -> dict[str, str]:
-    titles = [t("Accuracy"), t("Precision"), t("Recall"), t("F1"), t("AUC")]
-    return dict(zip(titles, map(_percent, vars(metrics).values()), strict=True))
+def _cells(metrics: Metrics) -> list[str]:
+    return [_percent(each) for each in (metrics.accuracy, metrics.precision, metrics.recall, metrics.f1, metrics.auc)]
 
 
 def _percent(estimate: Estimate | None) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,8 @@ from thnet.paths import content_of
 from thnet.tables.workbook_writer import MAX_CELL
 from thnet.ui.batch.view import View
 from thnet.ui.display import guard, show_error
-from thnet.workspace.jobs.batch import export, submit_export
+from thnet.ui.downloads import download_button
+from thnet.workspace.jobs.batch_download import Selection, export, submit_export
 from thnet.workspace.jobs.job import Job
 
 INSTANT_CELLS = 200_000
@@ -23,26 +23,31 @@ INSTANT_CELLS = 200_000
 
 def show_downloads(view: View, positions: np.ndarray | None, *, key: str) -> None:
     """Buttons for XLSX and CSV. positions: the rows to save, or None for all."""
-    wanted = np.ones(view.cells.num_rows, bool)
-    if positions is not None:
-        wanted = np.isin(np.arange(len(wanted)), positions)
-    for suffix, label in ((".xlsx", t("XLSX")), (".csv", t("CSV"))):
-        kind = "tertiary" if positions is not None else "primary" if suffix == ".xlsx" else "secondary"
-        look: dict[str, Any] = {"key": f"download_{key}_{suffix[1:]}", "type": kind, "icon": ":material/download:"}
-        name = f"{view.stem}_{'scored' if positions is None else 'selected'}{suffix}"
-        if suffix == ".xlsx" and view.status.result["longest_cell"] > MAX_CELL:
-            st.button(label, disabled=True, help=t("A cell is too long for Excel's format. Download CSV."), **look)
-        elif view.cells.num_rows * view.cells.num_columns <= INSTANT_CELLS:
-            write = partial(export, view.job, rules=view.rules, wanted=wanted)
-            st.download_button(label, partial(content_of, write, f"rows{suffix}"), name, on_click="ignore", **look)
-        elif st.button(label, **look) or st.session_state.pop(f"{look['key']}_ready", False):
-            digest = hashlib.sha256(repr(view.rules).encode() + wanted.tobytes()).hexdigest()[:16]
-            path = view.job.folder / f"download_{digest}{suffix}"
-            if path.exists():
-                st.dialog(t("Download"))(_offer)(path, name)
-            else:
-                writing = submit_export(view.job, path, view.rules, wanted)
-                st.dialog(t("Download"), on_dismiss=writing.cancel)(_await_file)(writing, f"{look['key']}_ready")
+    if positions is None:
+        wanted, stem, kinds = np.ones(view.cells.num_rows, bool), f"{view.stem}_scored", ("primary", "secondary")
+    else:
+        wanted = np.isin(np.arange(view.cells.num_rows), positions)
+        stem, kinds = f"{view.stem}_selected", ("tertiary", "tertiary")
+    selection = Selection(view.rules, wanted, view.measured)
+    _format_button(view, selection, t("XLSX"), f"{stem}.xlsx", key=f"download_{key}_xlsx", type=kinds[0])
+    _format_button(view, selection, t("CSV"), f"{stem}.csv", key=f"download_{key}_csv", type=kinds[1])
+
+
+def _format_button(view: View, selection: Selection, label: str, name: str, **look: Any) -> None:
+    suffix, ready = Path(name).suffix, f"{look['key']}_ready"
+    look["icon"] = ":material/download:"
+    if suffix == ".xlsx" and view.status.result["longest_cell"] > MAX_CELL:
+        st.button(label, disabled=True, help=t("A cell is too long for Excel's format. Download CSV."), **look)
+    elif view.cells.num_rows * view.cells.num_columns <= INSTANT_CELLS:
+        write = partial(export, view.job, selection=selection)
+        download_button(label, partial(content_of, write, f"rows{suffix}"), name, **look)
+    elif st.button(label, **look) or st.session_state.pop(ready, False):
+        path = view.job.folder / f"download_{selection.digest()}{suffix}"
+        if path.exists():
+            st.dialog(t("Download"))(_offer)(path, name)
+        else:
+            writing = submit_export(view.job, path, selection)
+            st.dialog(t("Download"), on_dismiss=writing.cancel)(_await_file)(writing, ready)
 
 
 def _offer(path: Path, name: str) -> None:

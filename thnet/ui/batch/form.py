@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,10 +19,11 @@ from thnet.tables.columns import PairColumns
 from thnet.tables.writer import table_bytes
 from thnet.ui import frame, visitor
 from thnet.ui.display import guard, plain
+from thnet.ui.downloads import download_button
 from thnet.ui.job_view import open_job
 from thnet.ui.models import shared_matcher
 from thnet.ui.uploads import Upload, choose_pair_columns, upload_table
-from thnet.workspace.jobs.batch import BatchRequest, submit_batch
+from thnet.workspace.jobs.batch import BatchRequest, BatchSettings, submit_batch
 from thnet.workspace.model_setup import ModelSetup
 
 TEMPLATE = (
@@ -39,8 +39,9 @@ def show_form() -> None:
             st.caption(
                 t("Until you upload a file, the sample is used. Its labels are model-labelled."), width="content"
             )
-        _download(t("Sample file"), SAMPLE_PAIRS.read_bytes, "pairs.csv")
-        _download(t("Template"), partial(table_bytes, *TEMPLATE, suffix=".xlsx"), "template.xlsx")
+        download_button(t("Sample file"), SAMPLE_PAIRS.read_bytes, "pairs.csv", key="batch_sample", type="tertiary")
+        template = partial(table_bytes, *TEMPLATE, suffix=".xlsx")
+        download_button(t("Template"), template, "template.xlsx", key="batch_template", type="tertiary")
     columns = choose_pair_columns(upload) if upload else None
     if upload and columns:
         with guard():
@@ -66,15 +67,11 @@ def choose_rival(model: ModelSetup, labels: tuple[str, ...], *, key: str) -> Mod
     return replace(model, model=name, task=task)
 
 
-def start_batch(path: Path, request: BatchRequest, setups: list[ModelSetup]) -> None:
-    open_job(submit_batch(path, request, setups, owner=visitor.identity()))
+def start_batch(
+    path: Path, request: BatchRequest, setups: list[ModelSetup], settings: BatchSettings | None = None
+) -> None:
+    open_job(submit_batch(path, request, setups, settings=settings, owner=visitor.identity()))
     st.rerun()
-
-
-def _download(label: str, data: Callable[[], bytes], file_name: str) -> None:
-    st.download_button(
-        label, data, file_name, key=file_name, on_click="ignore", type="tertiary", icon=":material/download:"
-    )
 
 
 def _show_start(upload: Upload, columns: PairColumns) -> None:

@@ -15,15 +15,16 @@ from thnet.analysis.thresholds import Goal
 from thnet.analysis.verdicts import UNSCORED, Rule
 from thnet.language import t
 from thnet.messages import THNetError
+from thnet.reports.document import Report
 from thnet.reports.evaluation.report import evaluation_report
-from thnet.reports.evaluation.tables import describe_rule
+from thnet.reports.evaluation.tables import describe_rows, describe_rule
 from thnet.reports.wording import label_title
 from thnet.ui.batch import tabs
 from thnet.ui.batch.downloads import show_downloads
+from thnet.ui.batch.settings import remembered, settings_of
 from thnet.ui.batch.view import KEEP_SECONDS, View, load
 from thnet.ui.display import guard, plain, show_error
 from thnet.ui.downloads import report_button
-from thnet.ui.widgets import switch
 from thnet.workspace.jobs.batch import BatchRequest
 from thnet.workspace.jobs.job import Job
 from thnet.workspace.jobs.records import Status
@@ -31,7 +32,7 @@ from thnet.workspace.jobs.records import Status
 
 def show_results(job: Job, status: Status) -> None:
     try:
-        results, cells = load(job.folder, status.seconds)
+        results, cells = load(job, status.seconds)
     except THNetError as error:
         show_error(error)
         if st.button(t("Run it again"), key="batch_again"):
@@ -40,51 +41,68 @@ def show_results(job: Job, status: Status) -> None:
         return
     if error_message := status.result["label_error"]:
         st.warning(plain(t("The rows were scored, but not measured. {reason}", reason=error_message)))
-    summary, controls = (st.container(horizontal=True, vertical_alignment="center", gap="medium") for _ in range(2))
+    if results.labels and results.labels.caution:
+        st.warning(plain(results.labels.caution))
+    summary = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    controls = st.container(horizontal=True, vertical_alignment="center", gap="medium")
     with controls:
-        threshold, review = _choose_rule(results, job.id)
+        threshold, review = _choose_threshold(job, results), _choose_review(job)
     rules, evaluations = _apply(results, (job.id, status.seconds), threshold, review)
     view = View(job, status, job.parameters_as(BatchRequest), results, cells, rules, evaluations)
     with summary:
         _show_counts(view)
         _show_files(view)
-    controls.caption(plain(describe_rule(results.runs[0], view.rule, *evaluations[:1])), text_alignment="right")
+    lines = [describe_rule(run, rule) for run, rule in zip(results.runs, rules, strict=True)]
+    lines += [describe_rows(evaluation) for evaluation in evaluations[:1]]
+    controls.caption("  \n".join(map(plain, lines)), text_alignment="right")
     _show_tabs(view)
 
 
-def _choose_rule(results: TableResults, key: str) -> tuple[float | Goal | None, float]:
-    rule, threshold = results.runs[0].rule, None
-    if rule.two_way:
-        threshold = _choose_threshold(rule, key, labelled=results.labels is not None)
-    help_text = t("Rows whose probability is this close to the threshold are marked for a person to check.")
-    return threshold, st.slider(t("Review band ±"), 0.0, 0.5, 0.0, 0.01, key=f"review_{key}", help=help_text, width=200)
-
-
-def _choose_threshold(rule: Rule, key: str, *, labelled: bool) -> float | Goal | None:
+def _choose_threshold(job: Job, results: TableResults) -> float | Goal | None:
+    """None leaves each model its own."""
+    rule = results.runs[0].rule
+    if not rule.two_way:
+        return None
     ways = {"own": t("The model's"), "hand": t("By hand")}
-    if labelled:
+    if results.labels:
         ways |= {"f1": t("Best F1"), "precision": t("Reach a precision")}
-    way = switch(
-        t("Threshold"), ways, key=f"way_{key}", help=t("The least probability at which a pair is called the same.")
+    way = st.segmented_control(
+        t("Threshold"),
+        list(ways),
+        format_func=ways.__getitem__,
+        required=True,
+        help=t("The least probability at which a pair is called the same."),
+        **remembered(job, "threshold_way"),
     )
     if way == "hand":
-        return st.slider(t("Least probability"), 0.0, 1.0, round(rule.threshold, 2), 0.01, key=f"hand_{key}", width=200)
+        options = remembered(job, "threshold", default=round(rule.threshold, 2))
+        return st.slider(t("Least probability"), 0.0, 1.0, step=0.01, width=200, **options)
     if way == "precision":
-        return Goal(st.slider(t("Precision"), 50, 100, 90, format="%d%%", key=f"precision_{key}", width=200) / 100)
+        percent = st.slider(t("Precision"), 50, 100, format="%d%%", width=200, **remembered(job, "precision"))
+        return Goal(percent / 100)
     return Goal() if way == "f1" else None
+
+
+def _choose_review(job: Job) -> float:
+    help_text = t("Rows whose probability is this close to the threshold are marked for a person to check.")
+    return st.slider(t("Review band ±"), 0.0, 0.5, step=0.01, help=help_text, width=200, **remembered(job, "review"))
 
 
 def _apply(
     results: TableResults, key: tuple[str, float], threshold: float | Goal | None, review: float
 ) -> tuple[list[Rule], list[Evaluation]]:
-    """The rules in force and their figures. If a goal cannot be met, the page says so and keeps the model's own."""
-    own = None if isinstance(threshold, Goal) else threshold
-    for attempt in dict.fromkeys([threshold, own]) if results.labels else ():
-        with guard():
-            evaluations = _evaluate(results, key, attempt, review)
-            return [evaluation.rule for evaluation in evaluations], evaluations
-    first, *others = (run.rule for run in results.runs)
-    return [first.adjusted(threshold=own, review=review), *others], []
+    """The rules in force, and their figures if there are any."""
+    try:
+        evaluations = _evaluate(results, key, threshold, review) if results.labels else []
+    except THNetError as error:
+        show_error(error)
+        evaluations = []
+    if evaluations:
+        return [evaluation.rule for evaluation in evaluations], evaluations
+    if isinstance(threshold, Goal):
+        st.info(t("The model's own threshold is used instead."))
+        return _apply(results, key, None, review)
+    return [run.rule.adjusted(threshold=threshold, review=review) for run in results.runs], []
 
 
 @st.cache_resource(max_entries=8, ttl=KEEP_SECONDS, show_spinner=False)
@@ -93,8 +111,7 @@ def _evaluate(_results: TableResults, key: Any, threshold: float | Goal | None, 
 
 
 def _show_counts(view: View) -> None:
-    rule = view.rule
-    verdicts = rule.decide(view.probabilities)
+    rule, verdicts = view.rule, view.verdicts
     counts = {t("Rows"): len(verdicts)}
     counts |= {label_title(label): np.sum(verdicts == rule.labels.index(label)) for label in tabs.in_order(rule)}
     extras = {
@@ -111,12 +128,14 @@ def _show_files(view: View) -> None:
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         show_downloads(view, None, key="all")
         if view.evaluations:
-            name, groupings = view.request.table["name"], tabs.chosen_grouping(view)
-            report_button(
-                lambda: evaluation_report(name, view.results, view.evaluations, groupings()),
-                f"{view.stem}_report.html",
-                key="batch_report",
-            )
+            report_button(lambda: _report(view), f"{view.stem}_report.html", key="batch_report")
+
+
+def _report(view: View) -> Report:
+    """With the column that Slices is set to, if any."""
+    chosen = settings_of(view.job).slice_by
+    columns = {view.cells.column_names[chosen]: view.slicing(chosen)} if isinstance(chosen, int) else {}
+    return evaluation_report(view.request.table["name"], view.results, view.evaluations, columns)
 
 
 def _show_tabs(view: View) -> None:
@@ -129,7 +148,8 @@ def _show_tabs(view: View) -> None:
         }
     parts[t("Compare models")] = tabs.show_comparison
     key = f"tabs_{view.job.id}_{language.current()}"
-    for tab, show in zip(st.tabs(list(parts), key=key, on_change="rerun"), parts.values(), strict=True):
+    first = t("Compare models") if len(view.results.runs) > 1 else t("Rows")
+    for tab, show in zip(st.tabs(list(parts), default=first, key=key, on_change="rerun"), parts.values(), strict=True):
         if tab.open:
             with tab, guard():
                 show(view)

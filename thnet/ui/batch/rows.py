@@ -30,6 +30,10 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
     columns = [(why, [f":material/search: {t('Explain')}"] * len(shown)), *_columns(view, shown, runs)]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Rows listed: {shown:,} of {rows:,}.", shown=len(shown), rows=len(positions)), width="content")
+        if view.measured is not None:
+            st.caption(
+                t("In the figures: {rows:,} of them.", rows=int(view.measured[positions].sum())), width="content"
+            )
         if len(positions) < view.cells.num_rows:
             show_downloads(view, positions, key=key)
     st.dataframe(
@@ -42,9 +46,8 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
     )
     if click := st.session_state.get(f"why_{key}"):
         position = int(shown[click["row"]])
-        st.dialog(t("Row {row}", row=int(view.results.numbers[position])), width="large")(_explain)(
-            view, position, runs
-        )
+        dialog = st.dialog(t("Row {row}", row=int(view.results.numbers[position])), width="large")
+        dialog(_explain)(view, position, runs)
 
 
 def _columns(view: View, shown: np.ndarray, runs: int) -> list[tuple[Any, Any]]:
@@ -67,6 +70,9 @@ def _columns(view: View, shown: np.ndarray, runs: int) -> list[tuple[Any, Any]]:
         columns.append((t("Label"), _titles(view.rule, results.labels.truth[shown])))
     elif chosen.label is not None:
         columns.append(own(chosen.label))
+    if view.measured is not None:
+        help_text = t("Whether the row is in the figures. A row that tuned the threshold or the model is not.")
+        columns.append((st.column_config.CheckboxColumn(t("Measured"), help=help_text), view.measured[shown]))
     if view.rule.review:
         columns.append((t("For review"), view.rule.needs_review(view.probabilities[shown])))
     notes = [results.runs[0].scores.notes.get(position) for position in shown.tolist()]

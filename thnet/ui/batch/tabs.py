@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import altair as alt
 import numpy as np
 import streamlit as st
 
 from thnet.analysis.comparison import compare, differing_rows
-from thnet.analysis.evaluation import CONFIDENT, curve_labels, doubtful_labels
-from thnet.analysis.slices import TITLES, Slicing, group_by_trait, group_by_values, slice_by
+from thnet.analysis.evaluation import CONFIDENT, curve_labels, doubtful_labels, wrong_rows
+from thnet.analysis.slices import TITLES, slice_by
 from thnet.analysis.verdicts import UNSCORED, Rule
 from thnet.language import t
 from thnet.reports.evaluation import charts, tables
 from thnet.reports.wording import label_title
 from thnet.ui.batch.form import choose_rival, start_batch
 from thnet.ui.batch.rows import show_rows
+from thnet.ui.batch.settings import remembered, settings_of
 from thnet.ui.batch.view import View
 from thnet.ui.display import plain, section
 from thnet.ui.downloads import chart_downloads
@@ -29,35 +30,52 @@ def in_order(rule: Rule) -> list[str]:
 
 
 def show_all_rows(view: View) -> None:
-    rule, probabilities = view.rule, view.probabilities
-    verdicts, margins = rule.decide(probabilities), rule.margin(probabilities)
-    filters = {"all": (t("All rows"), np.ones(len(verdicts), bool))}
-    filters |= {label: (label_title(label), verdicts == rule.labels.index(label)) for label in in_order(rule)}
-    if labels := view.results.labels:
-        filters["wrong"] = (
-            t("Verdict differs from label"),
-            (labels.truth != verdicts) & (labels.truth >= 0) & (verdicts >= 0),
-        )
-    filters["review"] = (t("For review"), rule.needs_review(probabilities))
-    filters["unscored"] = (t("Not scored"), verdicts == UNSCORED)
-    positive = probabilities[:, rule.positive]
-    orders = {
-        "unsure": (t("Least certain first"), margins),
-        "file": (t("As in the file"), view.results.numbers),
-        "high": (t("Highest probability first"), -positive),
-        "low": (t("Lowest probability first"), positive),
-    }
+    job, filters, orders = view.job, _filters(view), _orders(view)
     with st.container(horizontal=True, vertical_alignment="center"):
-        text = st.text_input(t("Search"), key="batch_search", icon=":material/search:").strip()
-        kept = filters[st.selectbox(t("Show"), filters, 0, lambda name: filters[name][0], key="batch_filter")][1]
-        order = orders[st.selectbox(t("Order"), orders, 0, lambda name: orders[name][0], key="batch_order")][1]
-        low, high = st.slider(t("Probability"), 0.0, 1.0, (0.0, 1.0), 0.01, key="batch_range")
+        text = st.text_input(t("Search"), icon=":material/search:", **remembered(job, "search")).strip()
+        kept = _pick(t("Show"), filters, remembered(job, "show"))
+        sort_keys = _pick(t("Order"), orders, remembered(job, "order"))
+        low, high = st.slider(t("Probability"), 0.0, 1.0, step=0.01, **remembered(job, "probability_range"))
     if (low, high) != (0, 1):
-        kept &= (positive >= low) & (positive <= high)
-    positions = np.flatnonzero(kept & view.search(text) if text else kept)
-    show_rows(view, positions[np.argsort(order[positions], kind="stable")], key="listed")
+        positive = view.probabilities[:, view.rule.positive]
+        kept = kept & (positive >= low) & (positive <= high)
+    if text:
+        kept = kept & view.search(text)
+    positions = np.flatnonzero(kept)
+    show_rows(view, positions[np.argsort(sort_keys[positions], kind="stable")], key="listed")
     section(t(tables.SPREAD), t(tables.SPREAD_HELP))
-    _show_chart(charts.histogram(view.results, rule), "scores")
+    _show_chart(charts.histogram(view.results, view.rule), "scores")
+
+
+class RowOption(NamedTuple):
+    title: str
+    values: np.ndarray  # (rows,): whether a row is kept, or what it is sorted by.
+
+
+def _pick(label: str, options: dict[str, RowOption], widget: dict[str, Any]) -> np.ndarray:
+    return options[st.selectbox(label, list(options), format_func=lambda name: options[name].title, **widget)].values
+
+
+def _filters(view: View) -> dict[str, RowOption]:
+    rule, verdicts = view.rule, view.verdicts
+    filters = {"all": RowOption(t("All rows"), np.ones(len(verdicts), bool))}
+    for label in in_order(rule):
+        filters[label] = RowOption(label_title(label), verdicts == rule.labels.index(label))
+    if view.results.labels:
+        filters["wrong"] = RowOption(t("Verdict differs from label"), wrong_rows(view.results.labels, verdicts))
+    filters["review"] = RowOption(t("For review"), rule.needs_review(view.probabilities))
+    filters["unscored"] = RowOption(t("Not scored"), verdicts == UNSCORED)
+    return filters
+
+
+def _orders(view: View) -> dict[str, RowOption]:
+    positive = view.probabilities[:, view.rule.positive]
+    return {
+        "unsure": RowOption(t("Least certain first"), view.rule.margin(view.probabilities)),
+        "file": RowOption(t("As in the file"), view.results.numbers),
+        "high": RowOption(t("Highest probability first"), -positive),
+        "low": RowOption(t("Lowest probability first"), positive),
+    }
 
 
 def show_quality(view: View) -> None:
@@ -66,9 +84,8 @@ def show_quality(view: View) -> None:
     st.caption(plain(" ".join(tables.remarks(evaluation))))
     section(t(tables.CONFUSION), t("Click a count to list its rows."))
     if cell := _confusion_grid(view):
-        show_rows(
-            view, evaluation.positions[(evaluation.truth == cell[0]) & (evaluation.predicted == cell[1])], key="cell"
-        )
+        label, verdict = cell
+        show_rows(view, np.flatnonzero((evaluation.labels.truth == label) & (view.verdicts == verdict)), key="cell")
     section(t(tables.CURVES), t(tables.CURVES_HELP))
     labels, label = curve_labels(view.rule), view.rule.positive
     if len(labels) > 1:
@@ -108,30 +125,12 @@ def _confusion_grid(view: View) -> tuple[int, int] | None:
     return picked
 
 
-def chosen_grouping(view: View) -> Callable[[], dict[str, Slicing]]:
-    """The user's column that the slices were last cut by, if any, to be worked out when it is needed."""
-    index = st.session_state.get(f"sliced_{view.job.id}")
-    if index is None:
-        return dict
-    return lambda: {view.cells.column_names[index]: group_by_values(view.cells.column(index).to_pandas())}
-
-
 def show_slices(view: View) -> None:
     titles: dict[str | int, str] = {trait: t(title) for trait, title in TITLES.items()}
-    names = view.cells.column_names
-    titles |= {index: t("Column: {name}", name=names[index]) for index in view.other_columns}
-    key = f"slice_{view.job.id}"
-
-    def remember() -> None:
-        if isinstance(st.session_state[key], int):
-            st.session_state[f"sliced_{view.job.id}"] = st.session_state[key]
-
-    choice = st.selectbox(t("Slice by"), titles, 0, titles.__getitem__, key=key, on_change=remember, width=320)
-    if isinstance(choice, str):
-        grouping = group_by_trait(view.results, choice)
-    else:
-        grouping = group_by_values(view.cells.column(choice).to_pandas())
-    slices = slice_by(view.evaluations[0], grouping)
+    titles |= {index: t("Column: {name}", name=view.cells.column_names[index]) for index in view.other_columns}
+    widget = remembered(view.job, "slice_by")
+    choice = st.selectbox(t("Slice by"), list(titles), format_func=titles.__getitem__, width=320, **widget)
+    slices = slice_by(view.evaluations[0], view.slicing(choice))
     st.caption(t(tables.SLICES_HELP))
     _show_chart(charts.slices(slices, view.evaluations[0]), "slices")
     weakest = min(range(len(slices)), key=lambda index: slices[index].accuracy.high)
@@ -141,7 +140,7 @@ def show_slices(view: View) -> None:
         range(len(slices)),
         weakest,
         names.__getitem__,
-        key=f"{key}_{choice}_{len(slices)}",
+        key=f"slice_{view.job.id}_{choice}_{len(slices)}",
         width=320,
     )
     show_rows(view, slices[index].errors, key="slice")
@@ -168,7 +167,7 @@ def show_comparison(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rival = choose_rival(model, view.rule.labels, key="batch_later_rival")
         if st.button(t("Score with both"), key="batch_compare", disabled=rival is None) and rival:
-            start_batch(view.job.folder / INPUT, view.request, [model, rival])
+            start_batch(view.job.folder / INPUT, view.request, [model, rival], settings_of(view.job))
 
 
 def _show_chart(chart: alt.LayerChart, name: str) -> None:

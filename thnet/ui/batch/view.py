@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,14 @@ import streamlit as st
 
 from thnet.analysis.evaluation import Evaluation
 from thnet.analysis.results import TableResults
+from thnet.analysis.slices import Slicing, group_by_trait, group_by_values
 from thnet.analysis.verdicts import Rule
 from thnet.messages import THNetError
 from thnet.workspace.jobs.batch import CELLS, RESULTS, BatchRequest
+from thnet.workspace.jobs.batch_results import load_results
 from thnet.workspace.jobs.job import Job
 from thnet.workspace.jobs.records import Status
-from thnet.workspace.jobs.result_files import DAMAGED, load_results
+from thnet.workspace.jobs.result_files import DAMAGED
 
 KEEP_SECONDS = 600
 
@@ -42,13 +44,30 @@ class View:
         return self.results.runs[0].scores.probabilities
 
     @property
+    def verdicts(self) -> np.ndarray:
+        return self.rule.decide(self.probabilities)
+
+    @property
+    def measured(self) -> np.ndarray | None:
+        return self.evaluations[0].measured if self.evaluations else None
+
+    @property
     def stem(self) -> str:
-        """The start of a download's name."""
-        return Path(self.request.table["name"]).stem[:80]
+        """The start of a download's name: the file, and the lexicon unless it is the model's own."""
+        names = [self.request.table["name"], self.results.runs[0].lexicon]
+        return "_".join(Path(name).stem[:80] for name in names if name)
 
     @property
     def other_columns(self) -> list[int]:
-        return [index for index in range(self.cells.num_columns) if index not in vars(self.request.columns).values()]
+        chosen = self.request.columns
+        used = (chosen.first, chosen.second, chosen.label)
+        return [index for index in range(self.cells.num_columns) if index not in used]
+
+    def slicing(self, by: str | int) -> Slicing:
+        """by: a trait, or the index of a column."""
+        if isinstance(by, str):
+            return group_by_trait(self.results, by)
+        return group_by_values(self.cells.column(by).to_pandas())
 
     def search(self, text: str) -> np.ndarray:
         """(rows,): whether any cell holds `text`."""
@@ -59,9 +78,13 @@ class View:
 
 
 @st.cache_resource(max_entries=4, ttl=KEEP_SECONDS, show_spinner=False)
-def load(folder: Path, seconds: float) -> tuple[TableResults, pyarrow.Table]:
+def load(job: Job, seconds: float) -> tuple[TableResults, pyarrow.Table]:
     """seconds: how long the job ran, which tells one run of it from the next."""
     try:
-        return load_results(folder / RESULTS), pyarrow.parquet.ParquetFile(folder / CELLS).read()
+        results, cells = load_results(job.folder / RESULTS), pyarrow.parquet.ParquetFile(job.folder / CELLS).read()
     except (OSError, pyarrow.ArrowException):
         raise THNetError(DAMAGED) from None
+    if results.labels and not results.labels.column:  # Results of format 1 do not name it.
+        name = cells.column_names[job.parameters_as(BatchRequest).columns.label]
+        results = replace(results, labels=replace(results.labels, column=name))
+    return results, cells

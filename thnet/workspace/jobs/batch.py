@@ -1,34 +1,31 @@
-"""The job that scores an uploaded table, and the one that writes its download."""
+"""The job that scores an uploaded table."""
 
 from __future__ import annotations
 
 import hashlib
-import io
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, Literal
 
 from thnet.analysis.results import collect_results, read_labels
-from thnet.analysis.scoring import row_chunks, score_rows, write_scored
-from thnet.analysis.verdicts import Rule, Scores
+from thnet.analysis.scoring import score_rows
+from thnet.analysis.verdicts import Scores
 from thnet.inference.matcher import Matcher
 from thnet.messages import Message, THNetError
 from thnet.records import Record
-from thnet.tables.cells import Cell, as_text
+from thnet.tables.cells import as_text
 from thnet.tables.columns import PairColumns
 from thnet.tables.reader import Row, Table, open_table
 from thnet.tables.writer import write_table
+from thnet.workspace.jobs.batch_results import load_scores, save_results, save_scores
 from thnet.workspace.jobs.job import Job
 from thnet.workspace.jobs.progress import Progress
-from thnet.workspace.jobs.result_files import DAMAGED, load_results, load_scores, save_results, save_scores
 from thnet.workspace.jobs.store import submit
 from thnet.workspace.model_setup import ModelSetup
 
-INPUT, RESULTS, CELLS = "input", "results.npz", "cells.parquet"
+INPUT, RESULTS, CELLS, SETTINGS = "input", "results.npz", "cells.parquet", "settings.json"
 
 
 class BatchRequest(Record):
@@ -45,8 +42,30 @@ class BatchRequest(Record):
         return open_table(folder / INPUT, **self.table)
 
 
-def submit_batch(path: Path, request: BatchRequest, setups: Sequence[ModelSetup], *, owner: str = "") -> Job:
-    return submit("batch", request, setups=setups, title=request.table["name"], files={INPUT: path}, owner=owner)
+class BatchSettings(Record):
+    """How a finished job is looked at. The verdicts, figures and downloads follow the first four."""
+
+    threshold_way: Literal["own", "hand", "f1", "precision"] = "own"
+    threshold: float | None = None  # For "hand"
+    precision: int = 90  # In percent, for "precision"
+    review: float = 0.0
+    search: str = ""
+    show: str = "all"
+    order: str = "unsure"
+    probability_range: tuple[float, float] = (0.0, 1.0)
+    slice_by: str | int = "length"  # A trait, or the index of a column
+
+
+def submit_batch(
+    path: Path,
+    request: BatchRequest,
+    setups: Sequence[ModelSetup],
+    *,
+    settings: BatchSettings | None = None,
+    owner: str = "",
+) -> Job:
+    files: dict[str, Path | bytes] = {INPUT: path, SETTINGS: (settings or BatchSettings()).to_json().encode()}
+    return submit("batch", request, setups=setups, title=request.table["name"], files=files, owner=owner)
 
 
 def score_upload(job: Job, progress: Progress) -> dict[str, Any]:
@@ -58,7 +77,7 @@ def score_upload(job: Job, progress: Progress) -> dict[str, Any]:
     labels = label_error = None
     if request.columns.label is not None:
         try:
-            labels = read_labels(table, request.columns, matchers[0])
+            labels = read_labels(table, request.columns, matchers)
         except THNetError as error:
             label_error = error.message  # The scores are still worth having.
     parts = folder / "parts"
@@ -97,41 +116,3 @@ def _save_cells(path: Path, table: Table) -> int:
 
     write_table(path, table.columns, texts())
     return longest
-
-
-def export(job: Job, output: Path, rules: list[Rule], wanted: np.ndarray, progress: Progress | None = None) -> None:
-    """Write a scored job's rows with each run's verdicts under its rule. wanted: (rows,) of bool."""
-    request = job.parameters_as(BatchRequest)
-    table, runs = request.open_input(job.folder), load_results(job.folder / RESULTS).runs
-    added = rules[0].columns + [f"compared_{name}" for rule in rules[1:] for name in rule.columns]
-
-    def scored() -> Iterator[tuple[Row, Sequence[Cell]]]:
-        start = 0
-        for rows in row_chunks(table):
-            kept = np.flatnonzero(wanted[start : start + len(rows)])
-            verdicts = [rule.cells(run.scores.take(start + kept)) for rule, run in zip(rules, runs, strict=True)]
-            yield from ((rows[index], sum(cells, ())) for index, *cells in zip(kept, *verdicts, strict=True))
-            start += len(rows)
-            if progress:
-                progress(start, len(wanted), Message("Writing the file"))
-        if start != len(wanted):
-            raise THNetError(DAMAGED)
-
-    write_scored(output, table, request.columns, added, scored())
-
-
-def submit_export(job: Job, output: Path, rules: list[Rule], wanted: np.ndarray) -> Job:
-    """`export` in a process of its own: a large workbook takes minutes, which would slow every visitor's pages."""
-    mask = io.BytesIO()
-    np.save(mask, wanted)
-    settings = [{"threshold": rule.threshold if rule.two_way else None, "review": rule.review} for rule in rules]
-    parameters = {"job": job.id, "output": output.name, "rules": settings}
-    return submit("batch-download", parameters, files={"wanted.npy": mask.getvalue()}, queue="downloads")
-
-
-def write_download(download: Job, progress: Progress) -> None:
-    folder, parameters = download.folder, download.parameters
-    job = Job(folder.with_name(parameters["job"]))
-    runs = load_results(job.folder / RESULTS).runs
-    rules = [run.rule.adjusted(**settings) for run, settings in zip(runs, parameters["rules"], strict=True)]
-    export(job, job.folder / parameters["output"], rules, np.load(folder / "wanted.npy"), progress)

@@ -126,9 +126,12 @@ class Job:
         return last.ended("cancelled") if queued_at is None else last.ended("interrupted", error=INTERRUPTED)
 
     def save_status(self, status: Status) -> None:
+        self.save_record(self.status_file.name, status)
+
+    def save_record(self, name: str, record: Record) -> None:
         if not self.folder.is_dir():  # Writing must not bring a deleted job back.
-            raise FileNotFoundError(self.status_file)
-        status.save(self.status_file)
+            raise FileNotFoundError(self.folder)
+        record.save(self.folder / name)
 
     def start(self) -> None:
         """Queue the job, unless it is queued or running. A job that ran before finds its folder as it left it."""

@@ -3,7 +3,7 @@
 # Each function is `run(job, progress)`. It is imported only in the job's own process.
 KINDS = {
     "batch": "thnet.workspace.jobs.batch:score_upload",
-    "batch-download": "thnet.workspace.jobs.batch:write_download",
+    "batch-download": "thnet.workspace.jobs.batch_download:write_download",
     "match": "thnet.workspace.jobs.matching:match_upload",
     "dedupe": "thnet.workspace.jobs.matching:group_upload",
     "study": "thnet.workspace.jobs.training:run_ablation",
