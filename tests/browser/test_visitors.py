@@ -8,7 +8,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from thnet import Matcher
-from thnet.reports.pair import cards
+from thnet.reports.pair.verdict import summary
+from thnet.reports.pair.view import JudgedPair
 from thnet.ui import visitor
 from thnet.workspace.visitors import Choices, OwnWords
 
@@ -49,7 +50,7 @@ def test_20_visitors_at_once_each_get_the_scores_of_their_own_model_and_words(se
             together.wait()
             pages = [run_page(socket, zip(boxes, pair, strict=True)) for pair in pairs_of(number)]
         assert not [e for page in pages for e in page if e.HasField("alert") or e.HasField("exception")]
-        return [e.html.body for page in pages for e in page if e.html.body.startswith('<div class="th-summary"')]
+        return [e.html.body for page in pages for e in page if e.html.body.startswith('<div class="th-summary ')]
 
     with ThreadPoolExecutor(VISITORS) as pool:
         seen = list(pool.map(browse, range(VISITORS)))
@@ -57,4 +58,4 @@ def test_20_visitors_at_once_each_get_the_scores_of_their_own_model_and_words(se
     for number, summaries in enumerate(seen):
         model, task = CHOICES[number % len(CHOICES)]
         alone = models[model].with_task(task).with_words(WORDS[number % len(WORDS)])
-        assert summaries == [cards.summary(alone.explain(*pair)) for pair in pairs_of(number)]
+        assert summaries == [summary(JudgedPair.of(alone, *pair)) for pair in pairs_of(number)]

@@ -22,10 +22,19 @@ from thnet.ui.display import ASSETS, guard, plain
 from thnet.ui.models import matcher_for, shared_matcher
 from thnet.workspace.model_setup import ModelSetup
 
+# On a phone the sidebar covers the page that a link in it opens.
+_CLOSE_SIDEBAR_ON_LINK = """
+document.onclick = event => {
+    if (768 >= innerWidth && event.target.closest("[data-testid=stSidebar] a"))
+        document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+};
+"""
+
+language.follow(visitor.language)  # On import, since a page translates its title before it calls `set_up`.
+
 
 def set_up(title: str, purpose: str) -> None:
     """Start a page."""
-    language.follow(visitor.language)
     st.set_page_config(f"{title} · THNet", ASSETS / "icon.svg", layout="wide", initial_sidebar_state=240)
     st.html(ASSETS / "style.css")
     st.html(STYLES / "cards.css")
@@ -34,7 +43,7 @@ def set_up(title: str, purpose: str) -> None:
         picker = st.container()
         _language_switch()
         script = f"{visitor.cookie_script()} document.documentElement.lang = '{language.current()}';"
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{script}{_CLOSE_SIDEBAR_ON_LINK}</script>", unsafe_allow_javascript=True)
     st.html(f'<header class="th-page"><h1>{escape(title)}</h1><p>{escape(purpose)}</p></header>')
     with picker, guard():
         _model_picker()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import uuid
 from contextlib import suppress
-from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -31,10 +30,6 @@ def cookie_script() -> str:
 
 def store() -> VisitorStore:
     return VisitorStore(identity())
-
-
-def save(name: str, content: Any) -> None:
-    store()._save_words(content)
 
 
 def choices() -> Choices:

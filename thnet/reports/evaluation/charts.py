@@ -130,25 +130,24 @@ def _curve(
         pd.DataFrame(dict(zip(("x", "y", "threshold"), points.T, strict=False))).assign(model=name).reset_index()
         for name, points in lines.items()
     )
-    axes = (alt.X("x", title=titles[1], scale=_UNIT), alt.Y("y", title=titles[2], scale=_UNIT))
+    scale = alt.Scale(domain=[-0.03, 1.03], nice=False)  # A chart that zooms cuts off what lies on its edge.
+    axes = (alt.X("x", title=titles[1], scale=scale), alt.Y("y", title=titles[2], scale=scale))
     names = dict(zip(("x", "y", "threshold"), (*titles[1:], t("Threshold")), strict=True))
     legend = _legend(len(lines))
+    colour = alt.Color("model", scale=alt.Scale(domain=list(lines), range=[BLUE, ORANGE]), legend=legend)
+    dash = alt.StrokeDash("model", scale=alt.Scale(domain=list(lines), range=[[1, 0], [5, 3]]), legend=legend)
+    tooltip = [alt.Tooltip(name, title=title, format=".3f") for name, title in names.items() if name in frame]
+    base = alt.Chart(frame).encode(*axes, colour)
+    zoom = alt.selection_interval(name="zoom", bind="scales", zoom="wheel![event.shiftKey]")  # A plain wheel scrolls.
     layers: list[Any] = [
         alt.Chart(pd.DataFrame({"x": [0, 1], "y": chance})).mark_line(color=GREY, strokeWidth=1).encode(*axes),
-        alt.Chart(frame)
-        .mark_line(point="threshold" not in frame)
-        .encode(
-            *axes,
-            alt.Order("index"),
-            alt.Color("model", scale=alt.Scale(domain=list(lines), range=[BLUE, ORANGE]), legend=legend),
-            alt.StrokeDash("model", scale=alt.Scale(domain=list(lines), range=[[1, 0], [5, 3]]), legend=legend),
-            tooltip=[alt.Tooltip(name, title=title, format=".3f") for name, title in names.items() if name in frame],
-        ),
+        base.mark_line(point="threshold" not in frame).encode(alt.Order("index"), dash),
+        base.mark_circle(size=160, opacity=0).encode(tooltip=tooltip).add_params(zoom),  # Only to be pointed at.
     ]
     if point:
         mark = alt.Chart(pd.DataFrame([point], columns=["x", "y"]))
         layers.append(mark.mark_point(shape="diamond", size=160, filled=True, color=BLUE, opacity=1).encode(*axes))
-    return alt.LayerChart(layer=layers, title=titles[0], height=320)
+    return alt.layer(*layers, title=titles[0], height=320)
 
 
 def _legend(entries: int) -> alt.Legend | None:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from thnet import language
 from thnet.analysis.evaluation import Evaluation
 from thnet.analysis.results import TableResults
 from thnet.analysis.summary import evaluate_runs
@@ -25,6 +24,7 @@ from thnet.ui.batch.settings import remembered, settings_of
 from thnet.ui.batch.view import KEEP_SECONDS, View, load
 from thnet.ui.display import guard, plain, show_error
 from thnet.ui.downloads import report_button
+from thnet.ui.widgets import lasting_tabs
 from thnet.workspace.jobs.batch import BatchRequest
 from thnet.workspace.jobs.job import Job
 from thnet.workspace.jobs.records import Status
@@ -44,8 +44,7 @@ def show_results(job: Job, status: Status) -> None:
     if results.labels and results.labels.caution:
         st.warning(plain(results.labels.caution))
     summary = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    controls = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    with controls:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         threshold, review = _choose_threshold(job, results), _choose_review(job)
     rules, evaluations = _apply(results, (job.id, status.seconds), threshold, review)
     view = View(job, status, job.parameters_as(BatchRequest), results, cells, rules, evaluations)
@@ -54,7 +53,7 @@ def show_results(job: Job, status: Status) -> None:
         _show_files(view)
     lines = [describe_rule(run, rule) for run, rule in zip(results.runs, rules, strict=True)]
     lines += [describe_rows(evaluation) for evaluation in evaluations[:1]]
-    controls.caption("  \n".join(map(plain, lines)), text_alignment="right")
+    st.caption("  \n".join(map(plain, lines)))
     _show_tabs(view)
 
 
@@ -147,9 +146,10 @@ def _show_tabs(view: View) -> None:
             t("Labels to check"): tabs.show_doubts,
         }
     parts[t("Compare models")] = tabs.show_comparison
-    key = f"tabs_{view.job.id}_{language.current()}"
-    first = t("Compare models") if len(view.results.runs) > 1 else t("Rows")
-    for tab, show in zip(st.tabs(list(parts), default=first, key=key, on_change="rerun"), parts.values(), strict=True):
+    first = len(parts) - 1 if len(view.results.runs) > 1 else 0  # A job with two models opens on their comparison.
+    for tab, show in zip(
+        lasting_tabs(list(parts), key=f"tabs_{view.job.id}", first=first), parts.values(), strict=True
+    ):
         if tab.open:
             with tab, guard():
                 show(view)

@@ -64,15 +64,18 @@ def _columns(view: View, shown: np.ndarray, runs: int) -> list[tuple[Any, Any]]:
     for run, rule in zip(results.runs[:runs], view.rules, strict=False):
         probabilities = run.scores.probabilities[shown]
         bar = st.column_config.ProgressColumn(t("Probability"), format="%.3f", min_value=0, max_value=1, width=130)
-        columns.append((run_title(run) if runs > 1 else t("Verdict"), _titles(rule, rule.decide(probabilities))))
+        verdict = run_title(run) if runs > 1 else st.column_config.TextColumn(t("Verdict"), width=90)
+        columns.append((verdict, _titles(rule, rule.decide(probabilities))))
         columns.append((bar, probabilities[:, rule.positive]))
     if results.labels:
-        columns.append((t("Label"), _titles(view.rule, results.labels.truth[shown])))
+        columns.append(
+            (st.column_config.TextColumn(t("Label"), width=90), _titles(view.rule, results.labels.truth[shown]))
+        )
     elif chosen.label is not None:
         columns.append(own(chosen.label))
     if view.measured is not None:
         help_text = t("Whether the row is in the figures. A row that tuned the threshold or the model is not.")
-        columns.append((st.column_config.CheckboxColumn(t("Measured"), help=help_text), view.measured[shown]))
+        columns.append((st.column_config.CheckboxColumn(t("Measured"), help=help_text, width=85), view.measured[shown]))
     if view.rule.review:
         columns.append((t("For review"), view.rule.needs_review(view.probabilities[shown])))
     notes = [results.runs[0].scores.notes.get(position) for position in shown.tolist()]

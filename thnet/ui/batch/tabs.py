@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import altair as alt
@@ -96,20 +97,24 @@ def show_quality(view: View) -> None:
     drawn = charts.curves(view.evaluations, label)
     if not drawn:
         st.caption(t("Curves need rows with this label and rows without it."))
+        return
     for column, (name, chart) in zip(st.columns(3), drawn.items(), strict=False):
         with column:
             _show_chart(chart, name)
+    st.caption(t("Point at a curve for its threshold. Hold Shift and scroll to zoom; double-click to zoom out."))
 
 
 def _confusion_grid(view: View) -> tuple[int, int] | None:
     """A button for each cell. Returns the label and verdict of the one that is pressed."""
     rule, matrix, slot = view.rule, view.evaluations[0].confusion, f"cell_{view.job.id}"
     order, picked = [rule.labels.index(label) for label in in_order(rule)], st.session_state.get(slot)
-    with st.container(width=190 * (len(order) + 1), gap="xsmall"):
-        for column, verdict in zip(st.columns(len(order) + 1, gap="xsmall")[1:], order, strict=True):
+    new_row = partial(st.columns, len(order) + 1, gap="xsmall", vertical_alignment="center", wrap=False)
+    with st.container(width=190 * (len(order) + 1), gap="xsmall", key="th_confusion"):
+        _, *columns = new_row()
+        for column, verdict in zip(columns, order, strict=True):
             column.caption(t("Verdict: {label}", label=label_title(rule.labels[verdict])), text_alignment="center")
         for truth in order:
-            head, *columns = st.columns(len(order) + 1, gap="xsmall", vertical_alignment="center")
+            head, *columns = new_row()
             head.text(t("Label: {label}", label=label_title(rule.labels[truth])))
             for column, verdict in zip(columns, order, strict=True):
                 cell = (truth, verdict)

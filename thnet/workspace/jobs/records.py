@@ -7,10 +7,8 @@ from typing import Any, Literal
 from pydantic import Field
 
 from thnet.messages import Message
-from thnet.records import Record, from_json, to_json
+from thnet.records import Record
 from thnet.workspace.model_setup import ModelSetup
-
-__all__ = ["from_json", "to_json"]
 
 State = Literal["queued", "running", "done", "failed", "cancelled", "interrupted"]
 
