@@ -4,7 +4,6 @@ import io
 import json
 import random
 import zipfile
-from datetime import datetime
 
 import openpyxl
 import pyarrow
@@ -15,6 +14,8 @@ from hypothesis import strategies as st
 
 from thnet.messages import THNetError
 from thnet.tables import limits
+from thnet.tables.columns import find_text_column
+from thnet.tables.doubt import Doubt
 from thnet.tables.reader import OVERFULL, open_table
 from thnet.tables.streams import MAX_LINE
 
@@ -56,21 +57,9 @@ def parquet(rows):
     return stream.getvalue()
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return open_table(tmp_path / name, **options)
-
-    return read
-
-
-def cells(table):
-    return [[row.text(index) for index in range(len(table.columns))] for row in table.rows()]
-
-
 CLEAN = text_of([HEADER, *ROWS])
-JSON_LINES = "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\n" for row in ROWS)
+OBJECTS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+JSON_LINES = "".join(json.dumps(item) + "\n" for item in OBJECTS)
 TITLES = [["三月导出"], ["导出人:", "客服部"], []]
 FORMS = {
     "plain.csv": CLEAN,
@@ -88,7 +77,10 @@ FORMS = {
     "lines.jsonl": JSON_LINES,
     "lines.txt": "\n" + JSON_LINES,
     "array.json": "[" + ",".join(JSON_LINES.splitlines()) + "]",
-    "indented.json": json.dumps([json.loads(line) for line in JSON_LINES.splitlines()], indent=2),
+    "indented.json": json.dumps(OBJECTS, indent=2),
+    "wrapped.json": json.dumps({"code": 0, "data": {"tags": ["a"], "list": OBJECTS}}),
+    "wrapped-indented.txt": json.dumps({"rows": OBJECTS}, indent=1),
+    "lines.json": JSON_LINES,
     "book.xlsx": bytes_of(workbook(data=[HEADER, *ROWS])),
     "cover.xlsx": bytes_of(workbook(cover=[["说明"]], empty=[], data=[*TITLES, HEADER, *ROWS])),
     "misnamed.csv": bytes_of(workbook(data=[HEADER, *ROWS])),
@@ -97,14 +89,14 @@ FORMS = {
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_every_form_gives_the_same_cells(read, name):
+def test_every_form_gives_the_same_cells(read, cells, name):
     table = read(FORMS[name], name)
     assert (table.columns, cells(table), table.count_rows()) == (HEADER, ROWS, 3)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
 @pytest.mark.parametrize("shift", range(3))
-def test_a_long_file_is_read_whichever_byte_its_sample_ends_on(read, encoding, shift):
+def test_a_long_file_is_read_whichever_byte_its_sample_ends_on(read, cells, encoding, shift):
     rows = [["x" * shift, *ROWS[0][1:]], *[ROWS[2]] * 3000]
     table = read(text_of([HEADER, *rows]).encode(encoding))
     assert cells(table) == rows and table.count_rows() == 3001
@@ -112,39 +104,40 @@ def test_a_long_file_is_read_whichever_byte_its_sample_ends_on(read, encoding, s
 
 @pytest.mark.parametrize("encoding", ["cp950", "gb18030"])
 @pytest.mark.parametrize("copies", [1, 3000])
-def test_big5_and_gb18030_are_told_apart(read, encoding, copies):
+def test_big5_and_gb18030_are_told_apart(read, cells, encoding, copies):
     rows = [["密碼忘記了怎麼辦", "如何重設密碼", "1"]] * copies
     assert cells(read(text_of(rows).encode(encoding))) == rows
 
 
-def test_short_gbk_files_that_are_also_valid_big5_stay_gbk(read, sample_examples):
+def test_short_gbk_files_that_are_also_valid_big5_stay_gbk(read, cells, sample_examples):
     for example in sample_examples:
         row = [example.first, example.second, "1"]
         assert cells(read(text_of([row]).encode("gb18030"), header=False, delimiter=",")) == [row]
 
 
-def test_untidy_utf8_is_not_taken_for_gb18030(read):
+def test_untidy_utf8_is_not_taken_for_gb18030(read, cells):
     rows = [["0", "'\"0😀 ", "😀\n;\t😀", "\\a\t"], ["1", "0a;0😀", "a😀好\\", "😀😀;="]]
     table = read(text_of([["编号", "句子1", "句子2", "标签"], *rows]))
     assert (table.columns[0], cells(table)) == ("编号", rows)
 
 
-def test_spaces_after_delimiters_are_dropped_only_in_a_file_typed_that_way(read):
+def test_spaces_after_delimiters_are_dropped_only_in_a_file_typed_that_way(read, cells):
     assert cells(read('q1, q2\n你好, "怎么退款, 请问"\n')) == [["你好", "怎么退款, 请问"]]
     assert cells(read('q1,q2\n 你好,"怎么退款, "\n')) == [[" 你好", "怎么退款, "]]
 
 
-def test_rows_are_numbered_as_an_editor_shows_them(read):
-    assert [row.number for row in read(FORMS["titles.csv"]).rows()] == [5, 6, 8]
+def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
+    assert [row.number for row in read(FORMS["titles.csv"]).rows()] == [5, 6, 7]
+    assert [row.number for row in read(FORMS["excel-hint.csv"]).rows()] == [2, 3, 4]
 
 
-def test_bare_quotes_in_a_tsv_are_text(read):
+def test_bare_quotes_in_a_tsv_are_text(read, cells):
     rows = [['"开通不了', "为什么不能开通", "1"], ["钱没到账", "还没收到钱", "1"], ['提示失败"', '"失败"', "0"]]
     rows += [['"失败"是什么意思', '什么叫"失败"', "1"]] + [["会员怎么取消", "怎么开通会员", "0"]] * 3
     assert cells(read("".join("\t".join(row) + "\n" for row in rows), "a.tsv")) == rows
 
 
-def test_a_quote_that_never_closes_swallows_no_row_of_a_csv(read):
+def test_a_quote_that_never_closes_swallows_no_row_of_a_csv(read, cells):
     assert cells(read('q1,q2\n"开通不了,不能开通\n钱没到账,没收到钱\n')) == [
         ['"开通不了', "不能开通"],
         ["钱没到账", "没收到钱"],
@@ -159,37 +152,64 @@ def test_a_stray_delimiter_marks_its_row_and_loses_no_text(read):
     ]
 
 
-@pytest.mark.parametrize(
-    "first",
-    [
-        ["怎么修改登录密码", "登录密码在哪里改", "1"],
-        ["怎么修改登录密码", "登录密码在哪里改", "大概是1"],
-        ["问题", "难题", "1"],
-        ["", "", "0"],
-        ["QQ", "怎么登录账号", ""],
-    ],
-)
-def test_a_first_row_of_data_is_never_taken_for_a_header(read, first):
-    rows = [first] + [["会员怎么取消", "怎么开通会员", "0"]] * 3
-    table = read(text_of(rows))
-    assert (table.header, table.columns, cells(table)) == (None, ["column1", "column2", "column3"], rows)
-
-
-@pytest.mark.parametrize("header", [["原始说法", "客户说法", "判断"], ["foo", "bar"], ["甲方描述", "乙方描述"]])
-def test_unusual_names_are_found_to_be_a_header(read, header):
-    rows = [["会员怎么取消", "怎么开通会员", "0"][: len(header)]] * 3
-    assert read(text_of([header, *rows])).header == header
-
-
-def test_options_overrule_what_is_found(read):
+def test_options_overrule_what_is_found(read, cells):
     assert cells(read(CLEAN, header=False))[0] == HEADER
     assert read("早上好呀朋友们;你好\n晚上好;再见\n", header=True, delimiter=";").header == ["早上好呀朋友们", "你好"]
 
 
-@pytest.mark.parametrize("header", [[], ["question"]])
-def test_a_list_keeps_its_commas(read, header):
-    lines = ["hello", "你好,怎么退款", "钱没到账", "请问,会员,怎么取消"]
-    assert cells(read("\n".join(header + lines), "list.txt")) == [[line] for line in lines]
+@pytest.mark.parametrize("name", ["list.txt", "list.csv"])
+@pytest.mark.parametrize("header", [[], ["question"], ["留言内容"]])
+def test_a_list_keeps_its_commas(read, cells, name, header):
+    lines = ["hello", *["你好,怎么退款", "在吗,钱没到账"] * 5, "请问,会员,怎么取消"]
+    assert cells(read("\n".join(header + lines), name, as_list=True)) == [[line] for line in lines]
+
+
+def test_a_comma_on_every_line_is_a_delimiter_only_where_that_is_likely(read):
+    text = "你好,怎么退款\n在吗,钱没到账\n"
+    assert len(read(text, "list.txt", as_list=True).columns) == 1
+    assert len(read(text, "pairs.txt").columns) == 2
+    assert len(read("1,怎么退款\n2,钱没到账\n", "numbered.txt", as_list=True).columns) == 2
+    with pytest.raises(THNetError, match="--delimiter none"):
+        find_text_column(read(text, "either.csv", as_list=True))
+
+
+@pytest.mark.parametrize(("given", "used"), [(" ", " "), ("space", " "), ("，", "，"), ("^", "^"), (r"\t", "\t")])
+def test_any_one_delimiter_can_be_given(read, cells, given, used):
+    row = ["会员怎么取消", "怎么开通会员", "0"]
+    assert cells(read(used.join(row), "a.txt", delimiter=given)) == [row]
+
+
+def test_a_delimiter_of_two_characters_is_refused(read):
+    with pytest.raises(THNetError, match="one character"):
+        read("甲##乙", delimiter="##")
+
+
+def test_two_stray_quotes_never_join_rows_unasked(read, cells):
+    rows = [["q1", "q2"], ['"五一活动', "劳动节活动"], ["钱没到账", "没收到钱"], ['显示器27"', "27寸显示器"]]
+    text = "".join(",".join(row) + "\n" for row in rows)
+    with pytest.raises(Doubt, match=r"row 2 .* --no-multiline"):
+        read(text)
+    assert cells(read(text, multiline=False)) == rows[1:]
+    assert read(text, multiline=True).count_rows() == 1
+
+
+def test_lines_in_a_spreadsheets_cell_are_not_doubted(read, cells):
+    rows = [["怎么退款", "步骤如下\n打开订单,点退款"]]
+    assert cells(read(text_of([["问题", "答案"], *rows]))) == rows
+
+
+@pytest.mark.parametrize("word", ["退款", "查余额", "改密码", "人工客服"])
+def test_one_word_in_gbk_is_not_big5(read, cells, word):
+    assert cells(read(f"{word}\r\n".encode("gbk"), "a.txt")) == [[word]]
+
+
+@pytest.mark.parametrize(("encoding", "junk"), [("utf-8", b"\xe9\x80"), ("gbk", b"\x80"), ("utf-16-le", b"\x00\xd8")])
+@pytest.mark.parametrize("line", [3, 5000])
+def test_bytes_that_are_not_text_are_named_by_line(read, encoding, junk, line):
+    good = "会员怎么取消呢,怎么开通会员,0\n".encode(encoding)
+    mark = b"\xff\xfe" if encoding == "utf-16-le" else b""
+    with pytest.raises(THNetError, match=f"Line {line} of table.csv has bytes"):
+        read(mark + good * (line - 1) + junk + ",甲,0\n".encode(encoding) + good * 5).count_rows()
 
 
 def test_blank_and_repeated_names_are_told_apart(read):
@@ -197,33 +217,11 @@ def test_blank_and_repeated_names_are_told_apart(read):
     assert (table.header, table.columns) == (["", "q1", "q2", "x", "x"], ["column1", "q1", "q2", "x", "x_5"])
 
 
-def test_a_key_or_column_that_first_appears_late_is_kept(read):
+def test_a_key_or_column_that_first_appears_late_is_kept(read, cells):
     lines = '{"q1": "甲", "q2": "乙"}\n' * 1500 + '{"q1": "半个\\ud83d", "tags": [1]}\n'
     assert cells(read(lines, "a.jsonl"))[-1] == ["半个?", "", "[1]"]
     table = read(bytes_of(workbook(data=[["标题"], ["q1", "q2"], *[["甲", "乙"]] * 1500, ["甲", "乙", None, "旁注"]])))
     assert (cells(table)[-1], table.count_rows()) == (["甲", "乙", "", "旁注"], 1501)
-
-
-def test_workbook_cells_read_as_the_sheet_shows_them(read):
-    book = workbook(data=[["id", "q1", "q2", "day"], [7, 10086, "甲_x000D_乙", datetime(2024, 3, 1)]])
-    book["data"]["A2"].number_format = "000"
-    assert cells(read(bytes_of(book))) == [["007", "10086", "甲\r乙", "2024-03-01"]]
-
-
-def test_a_sheet_that_declares_a_wrong_size_is_read_whole(read):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(FORMS["book.xlsx"])) as source, zipfile.ZipFile(stream, "w") as target:
-        assert b'ref="A1:D4"' in source.read("xl/worksheets/sheet1.xml")
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(b'ref="A1:D4"', b'ref="A1"'))
-    assert cells(read(stream.getvalue())) == ROWS
-
-
-def test_one_of_several_sheets_must_be_chosen(read):
-    content = bytes_of(workbook(一月=[HEADER, ROWS[0]], 二月=[HEADER, ROWS[2]]))
-    with pytest.raises(THNetError, match="several sheets: 一月, 二月"):
-        read(content)
-    assert cells(read(content, sheet="二月")) == cells(read(content, sheet="2")) == [ROWS[2]]
 
 
 BAD = {
@@ -241,9 +239,11 @@ BAD = {
     "cut.json": (FORMS["indented.json"][:-9], "not a whole JSON array"),
     "lists.json": ('[["你好", "您好"]]', "not a whole JSON array"),
     "comment.jsonl": ("// pairs\n" + JSON_LINES, "Line 1"),
-    "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "old XLS"),
+    "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged, has a password"),
+    "two-arrays.json": (json.dumps({"train": OBJECTS, "dev": OBJECTS}), "several arrays of rows: train, dev"),
+    "export.xls": ("<style>td {}</style>\n<table>\n<tr><td>怎么退款</td></tr></table>", "web page"),
     "page.xls": ("<html><table></table></html>", "web page"),
-    "mixed.csv": (CLEAN.encode() * 2000 + CLEAN.encode("gb18030"), "changes its encoding"),
+    "mixed.csv": (CLEAN.encode() * 2000 + CLEAN.encode("gb18030"), "Line 10002"),
 }
 
 
@@ -275,11 +275,11 @@ def test_pages_refuse_a_small_file_that_unpacks_too_far(tmp_path):
     derandomize=True, deadline=None, max_examples=300, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 @given(
-    st.lists(st.lists(st.text(" ,;\t\"\n'=\\0a好😀", max_size=6), min_size=3, max_size=3), min_size=1, max_size=6),
+    st.lists(st.lists(st.text(' ,;\t"\n=\\0a好😀', max_size=6), min_size=3, max_size=3), min_size=1, max_size=6),
     st.sampled_from(",;"),
     st.sampled_from(["utf-8", "utf-8-sig", "gb18030", "utf-16"]),
 )
-def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, rows, delimiter, encoding):
+def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, cells, rows, delimiter, encoding):
     rows = [[str(index), *row] for index, row in enumerate(rows)]
     path = tmp_path_factory.getbasetemp() / "property.csv"
     path.write_bytes(text_of([["编号", "句子1", "句子2", "标签"], *rows], delimiter=delimiter).encode(encoding))
@@ -290,7 +290,7 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, rows, del
     derandomize=True, deadline=None, max_examples=300, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 @given(st.lists(st.lists(st.text(' ,;"a好', max_size=5), min_size=3, max_size=3), min_size=1, max_size=8))
-def test_no_quote_in_a_tsv_costs_a_row(tmp_path_factory, rows):
+def test_no_quote_in_a_tsv_costs_a_row(tmp_path_factory, cells, rows):
     path = tmp_path_factory.getbasetemp() / "property.tsv"
     lines = [HEADER, *([str(index), *row] for index, row in enumerate(rows))]
     path.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8")

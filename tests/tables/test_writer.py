@@ -1,5 +1,7 @@
 import csv
 import gc
+import shutil
+import subprocess
 from datetime import datetime
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from hypothesis import strategies as st
 from thnet.messages import THNetError
 from thnet.tables.reader import open_table
 from thnet.tables.workbook_writer import write_workbook
-from thnet.tables.writer import FORMATS, check_output, extend_header, write_table
+from thnet.tables.writer import FORMATS, check_output, extend_header, table_bytes, write_table
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", " =1+1", "\t=1+1", "＝1+1"]
 NUMBERS = ["-5", "-0.25", "-1e-3", "-1,200.50", "-"]
@@ -24,6 +26,7 @@ def test_cells_come_back_as_they_were(tmp_path, suffix):
     rows = [
         ["007", "1234567890123456789", "NA"],
         ['"好"的', "一\n二\t三,", "<r>四</r>"],
+        ["-退款", "@客服 在吗", "'=1+1"],
         ["**粗**", "https://example.invalid", "\x08_x000D_"],
     ]
     write_table(tmp_path / f"out{suffix}", ["id", "q1", "q2"], rows)
@@ -100,7 +103,7 @@ def test_new_columns_give_way_to_the_inputs():
     derandomize=True, deadline=None, max_examples=200, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 @given(
-    st.lists(st.lists(st.text(' ,;\t"\n\\0a好', max_size=6), min_size=2, max_size=2), min_size=1, max_size=5),
+    st.lists(st.lists(st.text(" ,;\t\"\n\\0a好'=@-", max_size=6), min_size=2, max_size=2), min_size=1, max_size=5),
     st.sampled_from([".csv", ".jsonl", ".parquet"]),
 )
 def test_what_is_written_is_read_back(tmp_path_factory, rows, suffix):
@@ -117,3 +120,23 @@ def test_a_full_disk_is_one_error_for_a_workbook(tmp_path):
     with pytest.raises(OSError, match="No space"):
         write_workbook(file, ["句子"], [[f"第{n}行"] for n in range(9000)], numbers_in_text=False)
     gc.collect()
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_downloads_open_in_libreoffice_with_ids_dates_and_formulas_intact(tmp_path):
+    columns = ["id", "order", "day", "sentence1", "sentence2", "amount"]
+    row = ["007", "6222021234567890123", datetime(2024, 3, 1), "=1+1", "@客服 退款,\n在吗", -5.25]
+    for suffix in ("xlsx", "csv"):
+        (tmp_path / f"from-{suffix}.{suffix}").write_bytes(table_bytes(columns, [row], suffix=f".{suffix}"))
+    office = ["soffice", "--headless", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"]
+    as_shown = ["--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76", "--outdir", "shown"]
+    quoted_cells_as_text = "--infilter=CSV:44,34,76,1,,0,true"
+    for opening in (["from-xlsx.xlsx"], [quoted_cells_as_text, "from-csv.csv"]):
+        subprocess.run([*office, *as_shown, *opening], cwd=tmp_path, check=True, timeout=300)
+
+    def shown(name):
+        with (tmp_path / "shown" / name).open(encoding="utf-8-sig", newline="") as stream:
+            return list(csv.reader(stream))
+
+    assert shown("from-xlsx.csv") == [columns, ["007", row[1], "2024-03-01", "=1+1", row[4], "-5.25"]]
+    assert shown("from-csv.csv") == [columns, ["007", row[1], "2024-03-01", "'=1+1", f"'{row[4]}", "-5.25"]]

@@ -6,6 +6,7 @@ import logging
 import os
 import secrets
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -13,7 +14,10 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from thnet.messages import THNetError
-from thnet.tables.writer import FORMATS
+from thnet.paths import readable_name
+from thnet.tables.formats import SUFFIXES
+from thnet.tables.reader import open_table
+from thnet.tables.writer import output_format
 
 _HIDDEN = (".", "~$")  # Drafts, and Excel's locks
 
@@ -28,31 +32,64 @@ class FileResult:
     failed: bool = False
 
 
-def plan_folder(folder: Path, output: Path) -> Files:
-    """The tables in a folder and below it, largest first. Each output has its input's name and format."""
+@dataclass(frozen=True)
+class FolderPlan:
+    files: Files  # Largest first
+    passed_over: list[Path]  # All else in the folder. A folder stands for what it holds.
+
+
+def plan_folder(folder: Path, output: Path) -> FolderPlan:
+    """The tables in a folder and below it. Each output has its input's name and, if it can be written, its format."""
     folder, output = folder.resolve(), output.resolve()
     if output.is_file() or folder.is_relative_to(output):
-        raise THNetError("The output must be a folder that does not hold the input: {output}.", output=str(output))
-    files = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.is_file()
-        and file.name.lower().removesuffix(".gz").endswith((*FORMATS, ".json"))
-        and not file.is_relative_to(output)
-        and not any(part.startswith(_HIDDEN) for part in file.relative_to(folder).parts)
-    ]
-    if not files:
         raise THNetError(
-            "{folder} holds no file that ends in {formats}.", folder=str(folder), formats=", ".join(FORMATS)
+            "The output must be a folder that does not hold the input: {output}.", output=readable_name(output)
         )
-    files.sort(key=lambda file: -file.stat().st_size)
-    return [(file, output / _output_name(file.relative_to(folder))) for file in files]
+    entries = list(_walk(folder, output))
+    tables = [entry for entry in entries if _is_table(entry)]
+    if not tables:
+        raise THNetError(
+            "{folder} holds no file that ends in {formats}.", folder=readable_name(folder), formats=", ".join(SUFFIXES)
+        )
+    tables.sort(key=lambda file: -file.stat().st_size)
+    files = [(file, output / file.relative_to(folder).with_name(_output_name(file))) for file in tables]
+    if output.is_relative_to(folder):
+        _check_are_results([target for _, target in files if target.exists()])
+    return FolderPlan(files, [entry for entry in entries if not _is_table(entry) and entry != output])
 
 
-def _output_name(file: Path) -> Path:
-    name = file.name.lower()
-    writable = name.endswith(FORMATS) or name.removesuffix(".gz").endswith(FORMATS[:4])
-    return file if writable else file.with_name(f"{file.name}.jsonl")
+def _walk(folder: Path, output: Path) -> Iterator[Path]:
+    """Every file, and every folder that is not entered: hidden, linked, unreadable or the output."""
+    for entry in sorted(folder.iterdir()):
+        stays_shut = entry.name.startswith(_HIDDEN) or entry.is_symlink() or entry == output
+        if entry.is_dir() and not stays_shut and os.access(entry, os.R_OK | os.X_OK):
+            yield from _walk(entry, output)
+        else:
+            yield entry
+
+
+def _is_table(entry: Path) -> bool:
+    name = entry.name.lower()
+    return entry.is_file() and name.removesuffix(".gz").endswith(SUFFIXES) and not name.startswith(_HIDDEN)
+
+
+def _output_name(file: Path) -> str:
+    if output_format(file):
+        return file.name
+    suffix = ".jsonl" if "json" in "".join(file.suffixes[-2:]).lower() else ".xlsx"
+    name = file.name + suffix
+    while file.with_name(name).exists():  # That file's result has the name.
+        name += suffix
+    return name
+
+
+def _check_are_results(files: list[Path]) -> None:
+    """Files inside the input folder are input too, unless an earlier run wrote them."""
+    for file in files:
+        with suppress(THNetError):
+            if "prediction" in open_table(file).columns:
+                continue
+        raise THNetError("{file} is also the input. Give the output another name.", file=readable_name(file))
 
 
 class _Scorer(Generic[Model]):
@@ -65,12 +102,12 @@ class _Scorer(Generic[Model]):
         try:
             return FileResult(self._work(self._load, file, output))
         except (THNetError, OSError) as error:
-            return FileResult(f"{file}: {error}", failed=True)
+            return FileResult(f"{readable_name(file)}: {error}", failed=True)
 
-    def __call__(self, row: dict[str, str]) -> dict[str, Any]:
+    def __call__(self, row: dict[str, bytes]) -> dict[str, Any]:
         """In a Ray actor, which is given one core."""
         os.environ["THNET_THREADS"] = "1"
-        return asdict(self.score(Path(row["file"]), Path(row["output"])))
+        return asdict(self.score(Path(os.fsdecode(row["file"])), Path(os.fsdecode(row["output"]))))
 
 
 def run_here(files: Files, load: Callable[[], Model], work: Work[Model]) -> Iterator[FileResult]:
@@ -91,7 +128,7 @@ def run_on_ray(files: Files, load: Callable[[], Model], work: Work[Model], *, ad
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = context.print_on_execution_start = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
-        rows = [{"file": str(file), "output": str(output)} for file, output in files]
+        rows = [{"file": os.fsencode(file), "output": os.fsencode(output)} for file, output in files]
         actors = max(1, min(len(rows), int(ray.cluster_resources().get("CPU", 1))))
         scored = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
             _Scorer,

@@ -7,21 +7,21 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from thnet.cli.options import add_model_options, load_matcher
-from thnet.cli.table_options import add_table_options, open_pairs
+from thnet.cli.table_options import add_table_options, input_paths, keep_inputs, open_pairs
 from thnet.messages import THNetError
+from thnet.paths import readable_name
 
 if TYPE_CHECKING:
     from thnet.inference.matcher import Matcher
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a CSV, TSV, XLSX, JSON or Parquet file, or a folder of them")
+    parser.add_argument("file", type=Path, help="a CSV, TSV, Excel, JSON or Parquet file, or a folder of them")
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="OUT", help="a .csv, .tsv, .xlsx, .jsonl or .parquet file"
     )
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--ray", metavar="ADDRESS", help="for a folder: 'local' or a Ray cluster's address; needs thnet[ray]"
     )
     add_model_options(parser)
-    add_table_options(parser, label=False)
+    add_table_options(parser)
 
 
 def add_verdict_options(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
@@ -76,13 +76,14 @@ def score_file(args: argparse.Namespace, load: Callable[[], Matcher], file: Path
     from thnet.tables.writer import check_output
 
     check_output(output, file)
+    keep_inputs(args, output)
     table, columns = open_pairs(file, args)
     matcher = load()
     rule = Rule(matcher.task).adjusted(threshold=args.threshold, review=args.review)
     with row_progress() as progress:
         counts = score_table(matcher, table, columns, output, rule=rule, progress=progress)
-    source = replace(columns, label=None).describe(table)
-    return f"Wrote {counts.total():,} rows to {output}, from {source}: {_tally(counts)}."
+    source = columns.describe(table)
+    return f"Wrote {counts.total():,} rows to {readable_name(output)}, from {source}: {_tally(counts)}."
 
 
 def _tally(counts: Counter[str | None]) -> str:
@@ -92,12 +93,12 @@ def _tally(counts: Counter[str | None]) -> str:
 def _score_folder(args: argparse.Namespace) -> None:
     from thnet.analysis.folders import plan_folder, run_here, run_on_ray
 
-    files = plan_folder(args.file, args.output)
+    plan = plan_folder(args.file, args.output)
+    files = plan.files
+    for entry in plan.passed_over:
+        print(f"Passed over {readable_name(entry)}: it is hidden, a link, or not named as a table.", file=sys.stderr)
     # Ray's workers start in another folder.
-    paths = {
-        name: Path(value).absolute() for name in ("words", "lexicon", "model") if _is_path(value := vars(args)[name])
-    }
-    settled = argparse.Namespace(**vars(args) | paths)
+    settled = argparse.Namespace(**vars(args) | {name: path.absolute() for name, path in input_paths(args).items()})
     load, work = partial(load_matcher, settled), partial(score_file, settled)
     failed = 0
     for outcome in run_on_ray(files, load, work, address=args.ray) if args.ray else run_here(files, load, work):
@@ -105,7 +106,3 @@ def _score_folder(args: argparse.Namespace) -> None:
         failed += outcome.failed
     if failed:
         raise THNetError("{failed} of {count} files could not be scored.", failed=failed, count=len(files))
-
-
-def _is_path(value: str | Path | None) -> bool:
-    return value not in (None, "base", "paper", "default", "openhownet") and Path(str(value)).exists()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from datetime import datetime, time
 from typing import Any
 
@@ -10,7 +11,14 @@ Cell = Any
 Record = tuple[int, list[Cell]]  # The row number that an editor or spreadsheet shows, and the cells.
 
 # A list has one column, whatever punctuation its sentences hold, so it is cut at a character that text never has.
-DELIMITERS = {"comma": ",", "tab": "\t", "semicolon": ";", "pipe": "|", "none": "\x1f"}
+DELIMITERS = {"comma": ",", "tab": "\t", "semicolon": ";", "pipe": "|", "space": " ", "none": "\x1f"}
+
+# What a spreadsheet shows, and exports, in place of a formula's result.
+ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"})
+
+# Apostrophes that the text itself starts with count too, so that `unguarded` undoes `guarded` for any text.
+_FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]")
+_HARMLESS = re.compile(r"'*\s*(?:[-+](?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?|-+|[=+@])\s*")
 
 
 def as_text(cell: Cell) -> str:
@@ -39,3 +47,12 @@ def extent(cells: list[Cell]) -> int:
     while count and not as_text(cells[count - 1]).strip():
         count -= 1
     return count
+
+
+def guarded(text: str) -> str:
+    """A cell for delimited text, with an apostrophe before whatever a spreadsheet would run as a formula."""
+    return "'" + text if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text

@@ -1,4 +1,4 @@
-"""Which columns hold the sentences and the label: by the user's word, else by name, else by content."""
+"""Which columns hold the sentences and the label: by the user's word, else by name, else the only ones that can."""
 
 from __future__ import annotations
 
@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from thnet.messages import THNetError
 from thnet.tables import names
 from thnet.tables.cells import filled
-from thnet.tables.labels import parse_label
+from thnet.tables.labels import holds_labels
 from thnet.tables.reader import Table
 
 Choice = str | int | None  # A column's name or, as text, its number from 1; an int is an index from 0.
+
+_LETTER = re.compile(r"[^\W\d_]")
+_PROSE = re.compile(r"[\u3400-\u9fff]|[A-Za-z] [A-Za-z]")
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,10 @@ class PairColumns:
     label: int | None = None
 
     def describe(self, table: Table) -> str:
-        names = [table.columns[index] for index in (self.first, self.second, self.label) if index is not None]
-        return f"columns {', '.join(map(repr, names))}" + (
-            f" of sheet {table.source.sheet!r}" if table.source.sheet else ""
-        )
+        sentences = f"columns {table.columns[self.first]!r} and {table.columns[self.second]!r}"
+        sheet = f" of sheet {table.source.sheet!r}" if table.source.sheet else ""
+        label = "" if self.label is None else f", with the label column {table.columns[self.label]!r}"
+        return sentences + sheet + label
 
 
 def find_column(table: Table, choice: str | int) -> int:
@@ -56,14 +59,15 @@ def find_pair_columns(
         wanted = (one is None) + (two is None)
         if len(others) > wanted:
             raise THNetError(
-                "Several columns of {file} could hold the sentences: {columns}. Choose two with --first and --second.",
+                "Several columns of {file} could hold the sentences: {columns}.",
+                command_hint="Choose two with --first and --second.",
                 file=table.name,
                 columns=_list(table, others),
             )
         if len(others) < wanted:
             raise THNetError(
-                "Two columns of sentences are needed, and {file} has: {columns}. "
-                "Check its delimiter, or choose them with --first and --second.",
+                "Two columns of sentences are needed, and {file} has: {columns}.",
+                command_hint="Give its delimiter with --delimiter, or the columns with --first and --second.",
                 file=table.name,
                 columns=_list(table, range(len(table.columns))),
             )
@@ -77,10 +81,15 @@ def find_text_column(table: Table, choice: Choice = None) -> int:
     """The column of sentences in a list, or of questions in an FAQ."""
     if choice is not None:
         return find_column(table, choice)
-    found = [0] if len(table.columns) == 1 else named(table, names.TEXT) or _text_columns(table, set(), wanted=1)
+    found = [0] if len(table.columns) == 1 else named(table, names.TEXT)
+    if not found:
+        found = _text_columns(table, named(table, f"{names.ANSWER}|{names.CATEGORY}|{names.INTENT}"), wanted=1)
     if len(found) != 1:
+        could_be_list = table.header is None and not table.source.typed
         raise THNetError(
             "Choose the column of {file} that holds the sentences. It could be: {columns}.",
+            command_hint="Use --column"
+            + (", or --delimiter none if each line is one sentence." if could_be_list else "."),
             file=table.name,
             columns=_list(table, found or range(len(table.columns))),
         )
@@ -103,49 +112,48 @@ def _sentence_columns(table: Table, *, given: Collection[int | None]) -> list[in
 
 
 def _text_columns(table: Table, given: Collection[int | None], *, wanted: int) -> list[int]:
-    """The columns that read as sentences. Weaker signs count only while they leave enough columns."""
+    """The columns that could hold sentences. Columns of codes, such as A-17, count only if there are too few others."""
     excluded = {*given, *named(table, f"{names.LABEL}|{names.IDENTIFIER}|{names.OUTPUT}")}
     values = {index: _values(table, index) for index in range(len(table.columns)) if index not in excluded}
-    found = [
-        index
-        for index, texts in values.items()
-        if 2 * sum(bool(re.search(r"[^\W\d_]", text)) for text in texts) > len(texts) and not _holds_labels(texts)
-    ]
-    chinese = [index for index in found if 2 * sum(map(names.has_chinese, values[index])) > len(values[index])]
-    found = chinese if len(chinese) >= wanted else found
-    long = [index for index in found if sum(map(len, values[index])) > 4 * len(values[index])]
-    return long if len(long) >= wanted else found
+    lettered = [index for index, texts in values.items() if _mostly(_LETTER, texts) and not holds_labels(texts)]
+    prose = [index for index in lettered if _mostly(_PROSE, values[index])]
+    return prose if len(prose) >= wanted else lettered
 
 
 def _find_label(table: Table, sentences: set[int], *, needed: bool) -> int | None:
-    found = [index for index in named(table, names.LABEL) if index not in sentences]
-    if not found:
-        excluded = {*sentences, *named(table, f"{names.IDENTIFIER}|{names.OUTPUT}")}
-        others = [index for index in range(len(table.columns)) if index not in excluded]
-        found = [index for index in others if _holds_labels(_values(table, index))]
+    """Any column of yes and no could be about something else, so its content counts only where there are no names."""
+    others = [index for index in range(len(table.columns)) if index not in sentences]
+    if table.header is None:
+        found = [index for index in others if holds_labels(_values(table, index))]
+    else:
+        found = [index for index in named(table, names.LABEL) if index in others]
+    if len(found) == 1 and (needed or _values(table, found[0])):
+        return found[0]
     if not needed:
-        return found[0] if len(found) == 1 and _values(table, found[0]) else None
-    found = found or named(table, names.PREDICTION)  # Someone has corrected our own output.
-    if len(found) > 1:
-        raise THNetError(
-            "Several columns of {file} could hold the label: {columns}. Choose one with --label.",
-            file=table.name,
-            columns=_list(table, found),
-        )
-    if not found:
-        raise THNetError(
-            "{file} has no column of labels such as 0 and 1. Add one, or choose it with --label.", file=table.name
-        )
-    return found[0]
+        return None
+    if not others:
+        raise no_room_for_labels(table)
+    raise THNetError(
+        "Choose the column of {file} that holds the labels. It could be: {columns}.",
+        command_hint="Use --label.",
+        file=table.name,
+        columns=_list(table, found or others),
+    )
+
+
+def no_room_for_labels(table: Table) -> THNetError:
+    return THNetError(
+        "{file} has no column of labels. Add one named label, with 1 for the same meaning and 0 for a different one.",
+        file=table.name,
+    )
 
 
 def _values(table: Table, column: int) -> list[str]:
     return filled([row.cells[column] for row in table.sample if row.fault is None])
 
 
-def _holds_labels(texts: list[str]) -> bool:
-    labels = [parse_label(text) for text in texts]
-    return any(labels) and labels.count(None) <= 0.1 * len(labels)
+def _mostly(pattern: re.Pattern[str], texts: list[str]) -> bool:
+    return 2 * sum(bool(pattern.search(text)) for text in texts) > len(texts)
 
 
 def _list(table: Table, indices: Collection[int]) -> str:

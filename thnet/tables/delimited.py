@@ -1,109 +1,135 @@
-"""CSV, TSV and plain lists. A quote that does not follow CSV's rules is read as text."""
+"""Cutting the lines of CSV, TSV and plain lists into rows. A quote that does not follow CSV's rules is read as text."""
 
 from __future__ import annotations
 
 import csv
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from thnet.tables.cells import DELIMITERS, Record
-from thnet.tables.names import is_known
+from thnet.messages import Message
+from thnet.tables.cells import Record, unguarded
+from thnet.tables.doubt import Doubt
 from thnet.tables.streams import MAX_LINE
 
-_EXCEL_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
+EXCEL_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
 _NEEDS_QUOTES = re.compile(r'[",\t\r\n]')
 
 
 @dataclass(frozen=True)
 class Dialect:
     delimiter: str
-    width: int  # The usual number of cells in a row.
+    width: int  # The usual number of cells in a row, or 0 while it is not known.
     quoted: bool  # Whether quotes around a cell are always CSV's. In most TSV files they belong to the sentence.
     spaced: bool = False  # Whether a space follows each delimiter, as when a file is typed.
 
 
-def find_dialect(lines: list[str], *, is_csv: bool, delimiter: str | None = None) -> Dialect:
-    """The delimiter that cuts the first lines of a file into the most regular table."""
-    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
-        delimiter, lines = delimiter or hint[1], lines[1:]
-    best, width = 0.0, 1
-    for candidate in [delimiter] if delimiter else "\t,;|":
-        plain = [line.split(candidate) for line in lines] if candidate == "\t" else []  # Its quotes may be strays.
-        for reading in (plain, [cells for _, cells in split(lines, Dialect(candidate, 0, candidate != "\t"))]):
-            rows = [cells for cells in reading if "".join(cells).strip()]
-            regularity, usual = _regularity(rows, tabs=candidate == "\t")
-            if regularity > best:
-                best, width, delimiter = regularity, usual, candidate
-    delimiter = delimiter or DELIMITERS["none"]
-    always_quotes = 2 * sum(line.startswith('"') or delimiter + '"' in line for line in lines) > len(lines)
-    first = next((line for line in lines if delimiter in line), "")
-    spaced = delimiter in ",;" and first.count(delimiter) == first.count(delimiter + " ")
-    return Dialect(delimiter, width, delimiter in ",;" or always_quotes or (is_csv and width == 1), spaced)
+class _Lines:
+    """Lines that can be put back, after they were read in search of a closing quote."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.rest = iter(lines)
+        self.returned: deque[str] = deque()
+
+    def __iter__(self) -> Iterator[str]:
+        while self.returned:
+            yield self.returned.popleft()
+        for line in self.rest:
+            yield line
+            while self.returned:
+                yield self.returned.popleft()
+
+    def put_back(self, lines: list[str]) -> None:
+        self.returned.extendleft(reversed(lines))
 
 
-def _regularity(rows: list[list[str]], *, tabs: bool) -> tuple[float, int]:
-    """How much the rows look like a table of several columns (0: not at all), and its width."""
-    start = next((index for index, cells in enumerate(rows) if len(cells) > 1), None)
-    if start is None:
-        return 0.0, 1
-    body = rows[start:]
-    width, count = Counter(len(cells) for cells in reversed(body) if len(cells) > 1).most_common(1)[0]
-    if any(len(cells) > 1 and any(map(is_known, cells)) for cells in body[:10]):
-        return 2 + count / len(body), width
-    if any(is_known(cells[0]) for cells in rows[:start]):
-        return 0.0, 1
-    # Sentences hold commas but seldom tabs, so commas must be more regular to count as delimiters.
-    share = count / len(rows)
-    return (share + 0.5 * tabs if share >= (0.5 if tabs else 0.7) else 0.0), width
+def split(text: Iterable[str], dialect: Dialect, *, file: str = "", multiline: bool | None = True) -> Iterator[Record]:
+    """Rows, numbered as a spreadsheet numbers them.
 
-
-def split(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
+    multiline: whether a cell in quotes may run over several lines. None asks, where those could be rows instead.
+    """
     csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
-    source = iter(lines)
-    ahead: deque[str] = deque()  # Lines read in search of a closing quote, and not used.
+    lines = _Lines(text)
     number = 0
-    while line := (ahead.popleft() if ahead else next(source, "")):
+    for line in lines:
+        if number == 0 and EXCEL_HINT.fullmatch(line):
+            continue
         number += 1
-        if number == 1 and _EXCEL_HINT.fullmatch(line):
-            continue
-        cells = line.rstrip("\r\n").split(dialect.delimiter)
         if '"' not in line:
-            yield number, cells
-            continue
-        taken = [line]
-        parsed = _parse(taken, ahead, source, dialect)
-        if parsed is None:
-            ahead.extendleft(reversed(taken[1:]))
-            yield number, cells
+            cells = _cut(line, dialect)
         else:
-            yield number, parsed
-            number += len(taken) - 1
+            cells, taken = _parse(line, lines, dialect, multiline=multiline is not False)
+            if multiline is None and _could_be_rows(taken, dialect):
+                raise _doubt(file, number, len(taken))
+            line = "".join(taken)
+        yield number, [*map(unguarded, cells)] if "'" in line else cells
 
 
-def _parse(taken: list[str], ahead: deque[str], source: Iterator[str], dialect: Dialect) -> list[str] | None:
-    """The row that starts at `taken[0]`, if its quotes are CSV's. Further lines that it reads join `taken`."""
+def _cut(line: str, dialect: Dialect) -> list[str]:
+    return line.rstrip("\r\n").split(dialect.delimiter)
+
+
+def _parse(line: str, lines: _Lines, dialect: Dialect, *, multiline: bool) -> tuple[list[str], list[str]]:
+    """The cells of the row that starts with a line that has quotes, and the lines that the row takes."""
+    taken = [line]
 
     def feed() -> Iterator[str]:
-        yield taken[0]
-        while line := (ahead.popleft() if ahead else next(source, "")):
-            taken.append(line)
-            yield line
+        yield line
+        for further in lines if multiline else ():
+            taken.append(further)
+            yield further
 
     try:
         cells = next(csv.reader(feed(), delimiter=dialect.delimiter, strict=True, skipinitialspace=dialect.spaced))
     except csv.Error:
-        return None
-    plain = [line.rstrip("\r\n").split(dialect.delimiter) for line in taken]
-    fits = dialect.width in (0, len(cells))
-    if len(taken) > 1:
-        # Lines that are whole rows by themselves were joined by two stray quotes, unless the file is sound CSV.
-        apart = sum(len(row) == dialect.width for row in plain) > 1
-        is_csv = dialect.quoted and dialect.delimiter != "\t"
-        return cells if (fits and not apart) or (is_csv and (fits or not apart)) else None
+        pass
+    else:
+        if len(taken) == 1:
+            return _unquoted(cells, _cut(line, dialect), dialect), taken
+        if _is_one_row(cells, taken, dialect):
+            return cells, taken
+    lines.put_back(taken[1:])
+    return _cut(line, dialect), [line]
+
+
+def _unquoted(cells: list[str], raw: list[str], dialect: Dialect) -> list[str]:
+    """One line's cells. Outside CSV, quotes stay unless the cell needed them."""
     if dialect.quoted:
         return cells
-    if len(cells) == len(plain[0]):
-        return [cell if _NEEDS_QUOTES.search(cell) else raw for cell, raw in zip(cells, plain[0], strict=True)]
-    return cells if fits else None
+    if len(cells) == len(raw):
+        return [cell if _NEEDS_QUOTES.search(cell) else whole for cell, whole in zip(cells, raw, strict=True)]
+    return cells if dialect.width in (0, len(cells)) else raw
+
+
+def _is_one_row(cells: list[str], taken: list[str], dialect: Dialect) -> bool:
+    """Whether lines between two quotes are one row. CSV needs one of two signs of that, and other text both."""
+    fits = dialect.width in (0, len(cells))
+    lines_are_partial = _count_whole_rows(taken, dialect) < 2
+    is_csv = dialect.quoted and dialect.delimiter != "\t"
+    return (fits or lines_are_partial) if is_csv else (fits and lines_are_partial)
+
+
+def _could_be_rows(taken: list[str], dialect: Dialect) -> bool:
+    """Whether lines that read as one row could as well be rows of their own, between two stray quotes."""
+    if len(taken) == 1 or dialect.width == 1:
+        return False
+    # Spreadsheets end a row with CRLF, and a line inside a cell with LF.
+    if taken[-1].endswith("\r\n") and not taken[0].endswith("\r\n"):
+        return False
+    written = [line for line in taken if line.strip()]
+    return _count_whole_rows(written, dialect) > 2 / 3 * len(written)
+
+
+def _count_whole_rows(lines: list[str], dialect: Dialect) -> int:
+    return sum(len(_cut(line, dialect)) == dialect.width for line in lines)
+
+
+def _doubt(file: str, row: int, count: int) -> Doubt:
+    message = Message(
+        "A quote in row {row} of {file} is closed {count:,} lines on. They could be one cell, or rows of their own.",
+        row=row,
+        file=file,
+        count=count - 1,
+    )
+    return Doubt(message, "multiline")

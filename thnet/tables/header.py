@@ -1,61 +1,103 @@
-"""Finding the row of column names, under any title rows."""
+"""Finding the row of column names. A row that could be data is never dropped: in doubt, the user is asked."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
+from enum import Enum, auto
+from itertools import zip_longest
+from statistics import mode
+from typing import NamedTuple
 
-from thnet.tables.cells import Cell, as_text, filled
-from thnet.tables.labels import parse_label
-from thnet.tables.names import has_chinese, is_known
+from thnet.messages import Message
+from thnet.tables.cells import Record, as_text, filled
+from thnet.tables.doubt import Doubt
+from thnet.tables.labels import holds_values, is_value
+from thnet.tables.names import count_known, is_known, is_like_a_name, is_short, numbers_both_sentences
 
 _SEARCHED_ROWS = 20
-_NAME = re.compile(r"[A-Za-z][\w .()-]{0,29}")
-_CHINESE_NAME = re.compile(r"\w{0,8}(?:句子?|问|[问说]法|文本|内容|描述|名称|标题|备注|结果|类别)[一二甲乙AB12]?")
-_ASIDE = re.compile(r"[(（].*[)）]")
-_SHORT_NAME = 6  # Chinese characters. Anything longer is likelier to be a sentence.
+_NAMES_OR_LABELS = ("no", "y", "match", "same")
 
 
-def find_header(rows: list[list[Cell]], *, certain: bool = False) -> int | None:
-    """The index of the header among a file's first rows that are not blank, or None if they are all data.
+class _Kind(Enum):
+    NAMES = auto()
+    DATA = auto()
+    EITHER = auto()
+
+
+class Header(NamedTuple):
+    place: int  # An index into the rows that were searched.
+    names: list[str]
+
+
+def find_header(records: list[Record], *, file: str, certain: bool) -> Header | None:
+    """The header among a file's first rows that are not blank, or None if they are all data.
 
     certain: the user says that there is a header.
     """
-    counts = [len(filled(cells)) for cells in rows]
-    usual = Counter(reversed(counts)).most_common(1)[0][0]
-    for index, cells in enumerate(rows[:_SEARCHED_ROWS]):
-        known = sum(map(is_known, filled(cells)))
-        under_titles = all(count < counts[index] for count in counts[:index])
-        if known >= 2 and (under_titles or known == counts[index]):
-            return index
-        if any(map(_is_value, filled(cells))):
-            continue
-        if known and (under_titles if counts[index] > 1 else usual == 1 and index < 3):
-            return index
-    index = next(index for index, count in enumerate(counts) if count >= min(usual, max(2, usual - 1)))
-    return index if certain or _stands_out(rows[index], rows[index + 1 : index + 51]) else None
+    rows = [filled(cells) for _, cells in records]
+    kinds = {index: _kind(records[index], below=records[index + 1 :]) for index in _top_rows(rows)}
+    headers = [index for index, kind in kinds.items() if kind is _Kind.NAMES]
+    if headers:
+        header = max(headers, key=lambda index: (numbers_both_sentences(rows[index]), len(rows[index])))
+        # Only titles, which are narrower, and the upper row of a double header may be dropped.
+        if all(index in headers or len(rows[index]) < len(rows[header]) for index in range(header)):
+            return _header(records, header)
+    under_data = [index for index, row in enumerate(rows[:_SEARCHED_ROWS]) if 1 < count_known(row) == len(row)]
+    doubtful = headers + under_data + [index for index in reversed(kinds) if kinds[index] is _Kind.EITHER]
+    if certain:
+        return _header(records, doubtful[0] if doubtful else max(kinds))
+    if doubtful:
+        raise _doubt(file, records, doubtful[0])
+    return None
 
 
-def _stands_out(candidate: list[Cell], below: list[list[Cell]]) -> bool:
-    """Whether a row holds names: none of its cells is a value, and some differ in kind from their column."""
-    names = filled(candidate)
-    if any(_is_value(name) or len(name) > 40 for name in names):
-        return False
-    latin, tops_values = [], False
-    for position, cell in enumerate(candidate):
-        name = as_text(cell).strip()
-        column = filled([cells[position] for cells in below if position < len(cells)])
-        tops_values |= bool(name and column) and sum(map(_is_value, column)) >= 0.9 * len(column)
-        if 2 * sum(map(has_chinese, column)) > len(column) and not all(map(_is_value, column)):
-            if has_chinese(name) and len(_ASIDE.sub("", name)) > _SHORT_NAME and not _CHINESE_NAME.fullmatch(name):
-                return False
-            latin.append(bool(_NAME.fullmatch(name)) and not has_chinese(name))
-    return tops_values or (
-        len(names) > 1 and ((bool(latin) and all(latin)) or all(map(_CHINESE_NAME.fullmatch, names)))
-    )
+def _header(records: list[Record], index: int) -> Header:
+    """In a double header, a blank name is taken from the upper row."""
+    names = [as_text(cell) for cell in records[index][1]]
+    upper = [as_text(cell) for cell in records[index - 1][1]] if index else []
+    if count_known(upper) > 1:
+        names = [name if name.strip() else above for name, above in zip_longest(names, upper, fillvalue="")]
+    return Header(index, names)
 
 
-def _is_value(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?\d[\d.,:/ -]*", text)) or (
-        parse_label(text) is not None and text.lower() not in ("y", "no", "same", "similar", "match", "duplicate")
+def _top_rows(rows: list[list[str]]) -> list[int]:
+    """Where a header can be: in a list the first row, in a table any row down to the first full row of data."""
+    wide = [index for index, row in enumerate(rows[:_SEARCHED_ROWS]) if len(row) > 1]
+    mostly_single = mode(len(row) for row in reversed(rows)) == 1
+    if not wide or (mostly_single and count_known(rows[wide[0]]) < 2):
+        return [0]
+    full = mode(len(row) for row in reversed(rows) if len(row) > 1)
+    last = next((index for index in wide if len(rows[index]) >= full and count_known(rows[index]) < 2), wide[-1])
+    return [index for index in wide if index <= last]
+
+
+def _kind(record: Record, *, below: list[Record]) -> _Kind:
+    cells = {column: text for column, cell in enumerate(record[1]) if (text := as_text(cell).strip())}
+    texts = list(cells.values())
+    known = count_known(texts)
+    if numbers_both_sentences(texts):
+        return _Kind.NAMES
+    if any(is_value(text) and not (known and text.lower() in _NAMES_OR_LABELS) for text in texts):
+        return _Kind.DATA
+    # A cell is surely a name if it is a known one, or is text on top of numbers or labels.
+    sure = [text for column, text in cells.items() if is_known(text) or holds_values(_column(below, column))]
+    all_like_names = all(text in sure or is_like_a_name(text) for text in texts)
+    if known > 1 or (sure and all_like_names):
+        return _Kind.NAMES
+    is_one_word = len(texts) == 1 and texts[0].isascii()  # Such as VIP, at the top of a list.
+    if known or (all_like_names and not is_one_word) or (sure and all(map(is_short, texts))):
+        return _Kind.EITHER
+    return _Kind.DATA
+
+
+def _column(records: list[Record], column: int) -> list[str]:
+    return filled([cells[column] for _, cells in records if column < len(cells)])
+
+
+def _doubt(file: str, records: list[Record], index: int) -> Doubt:
+    number, cells = records[index]
+    place = {"row": number, "file": file, "cells": " | ".join(filled(cells))[:80]}
+    if index == 0:
+        return Doubt(Message("Row {row} of {file} could be column names or data: {cells}.", **place))
+    return Doubt(
+        Message("Row {row} of {file} could be column names under a title, or all rows could be data: {cells}.", **place)
     )

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from thnet.messages import THNetError
-from thnet.tables.reader import PARQUET, WORKBOOK, Table
-from thnet.tables.streams import open_bytes, read_magic
+from thnet.tables.reader import Table
+from thnet.tables.streams import PARQUET, XLSX, open_bytes, read_magic
 
 MAX_ROWS = 1_000_000
 MAX_MEGABYTES = 200
@@ -37,7 +37,7 @@ def count_within_limit(table: Table, limit: int = MAX_ROWS) -> int:
 
 def _inflated_size(path: Path, name: str) -> int:
     magic = read_magic(path, name)
-    if magic == WORKBOOK:
+    if magic == XLSX:
         from thnet.tables import workbook
 
         return workbook.inflated_size(path, name)

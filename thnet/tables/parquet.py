@@ -11,7 +11,6 @@ import pyarrow.parquet
 
 from thnet.chunks import chunks
 from thnet.tables.cells import Cell, Record, as_text
-from thnet.tables.reader import Table
 from thnet.tables.sources import RecordSource
 from thnet.tables.streams import damaged, open_bytes
 
@@ -44,12 +43,19 @@ def parquet_source(path: Path, name: str) -> RecordSource:
 
 
 def write_parquet(
-    path: Path, columns: list[str], rows: Iterable[Sequence[Cell]], *, like: Table | None, numeric: Collection[str]
+    path: Path,
+    columns: list[str],
+    rows: Iterable[Sequence[Cell]],
+    *,
+    kept: pyarrow.Schema | None,
+    numeric: Collection[str],
 ) -> None:
-    kept = like.source.schema.types if like and like.source.schema else []
-    types = kept + [pyarrow.float64() if name in numeric else pyarrow.string() for name in columns[len(kept) :]]
+    """kept: the types of the first columns. Of the others, those in `numeric` hold numbers and the rest text."""
+    types = list(kept.types) if kept else []
+    types += [pyarrow.float64() if name in numeric else pyarrow.string() for name in columns[len(types) :]]
     schema = pyarrow.schema(zip(columns, types, strict=True))
-    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+    # PyArrow itself opens only paths that are valid UTF-8.
+    with path.open("wb") as stream, pyarrow.parquet.ParquetWriter(stream, schema) as writer:
         for chunk in chunks(rows, 10_000):
             arrays = [
                 [None if cell is None else as_text(cell) for cell in cells] if kind == pyarrow.string() else cells

@@ -3,31 +3,43 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median_low
 from typing import Any, NamedTuple
 
 from thnet.messages import Message, THNetError
-from thnet.tables.cells import Cell, Record, as_text, extent
+from thnet.paths import readable_name
+from thnet.tables import old_rules as rules_of_1_1
+from thnet.tables.cells import ERRORS, Cell, Record, as_text, extent
+from thnet.tables.dialects import parse_delimiter
+from thnet.tables.formats import open_source
 from thnet.tables.header import find_header
-from thnet.tables.sources import RecordSource, check_width, text_source
-from thnet.tables.streams import read_head, read_magic
+from thnet.tables.sources import Merge, RecordSource, check_width
 
 SAMPLE_ROWS = 1_000
-WORKBOOK, PARQUET, _OLD_OFFICE = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
+_HEADER_SAMPLE = 100  # Rows
 OVERFULL = Message("The row has more cells than the table has columns. Put quotes around text that holds a delimiter.")
 
 
 class Row(NamedTuple):
-    number: int  # As an editor or spreadsheet shows it.
+    number: int  # As a spreadsheet shows it.
     cells: list[Cell]  # One for each column.
     fault: Message | None = None  # Why the cells cannot be trusted to be in their columns.
 
     def text(self, column: int) -> str:
-        return as_text(self.cells[column])
+        cell = self.cells[column]
+        return cell if type(cell) is str else as_text(cell)
+
+    def fault_in(self, *columns: int) -> Message | None:
+        """Why these columns of the row cannot be read as sentences, if they cannot."""
+        for column in columns:
+            if type(cell := self.cells[column]) is str and cell in ERRORS:
+                return Message("The cell holds the spreadsheet error {error}, not a sentence.", error=cell)
+        return self.fault
 
 
 @dataclass(frozen=True)
@@ -60,22 +72,32 @@ def open_table(
     sheet: str | None = None,
     header: bool | None = None,
     delimiter: str | None = None,
+    multiline: bool | None = None,
+    as_list: bool = False,
     name: str | None = None,
+    old_rules: bool = False,
 ) -> Table:
-    """Find a file's format, encoding, delimiter and header. The options overrule what is found."""
+    """Find a file's format, encoding, delimiter and header. The options overrule what is found.
+
+    multiline: whether a cell in quotes may run over several lines.
+    as_list: only one column of sentences is wanted, so the commas of a file without a header may be punctuation.
+    old_rules: the file is the input of a job that release 1.1.0 stored.
+    """
     path = Path(path)
-    name = name or path.name or str(path)
-    source = _open_source(path, name, sheet, delimiter)
-    records = _content(source)
-    first = list(islice(records, 20))
-    check_width(median_low([extent(cells) for _, cells in first] or [0]), name)
-    first += islice(records, SAMPLE_ROWS + 100)
-    names, start, rows = source.names, 0, source.rows
+    name = readable_name(name or path.name or path)
+    delimiter = None if delimiter is None else parse_delimiter(delimiter)
+    if old_rules:
+        source = rules_of_1_1.open_source(path, name, sheet=sheet, delimiter=delimiter)
+    else:
+        source = open_source(path, name, sheet=sheet, delimiter=delimiter, multiline=multiline, as_list=as_list)
+    first = _first_records(source, name)
+    names, start = source.names, 0
     if names is None and first and header is not False:
-        index = find_header([cells for _, cells in first[:100]], certain=bool(header))
-        if index is not None:
-            start, names, first = first[index][0], [as_text(cell) for cell in first[index][1]], first[index + 1 :]
-            rows = rows and rows - index - 1
+        find = rules_of_1_1.find_header if old_rules else partial(find_header, file=name)
+        if found := find(first[:_HEADER_SAMPLE], certain=bool(header)):
+            start, names = first[found.place][0], found.names
+            first = first[found.place + 1 :]
+            source = replace(source, rows=source.rows and source.rows - found.place - 1)
     if not first:
         raise THNetError("{file} has no rows of data.", file=name)
     width = len(source.names) if source.names else _find_width(names or [], first, source)
@@ -83,10 +105,9 @@ def open_table(
     if names is not None:
         names = (names + [""] * width)[:width]
     sample = list(_fit(iter(first[:SAMPLE_ROWS]), width))
-    options = {"sheet": source.sheet, "header": header, "delimiter": delimiter, "name": name}
-    return Table(
-        path, name, unique_names(names or [""] * width), names, sample, replace(source, rows=rows), start, options
-    )
+    options = {"sheet": source.sheet, "header": header, "delimiter": delimiter, "multiline": multiline}
+    options |= {"as_list": as_list, "name": name, "old_rules": old_rules}
+    return Table(path, name, unique_names(names or [""] * width), names, sample, source, start, options)
 
 
 def unique_names(names: list[str]) -> list[str]:
@@ -99,19 +120,11 @@ def unique_names(names: list[str]) -> list[str]:
     return list(taken)
 
 
-def _open_source(path: Path, name: str, sheet: str | None, delimiter: str | None) -> RecordSource:
-    magic = read_magic(path, name)
-    if magic == WORKBOOK:
-        from thnet.tables.workbook import workbook_source
-
-        return workbook_source(path, name, sheet)
-    if magic == PARQUET:
-        from thnet.tables.parquet import parquet_source
-
-        return parquet_source(path, name)
-    if magic == _OLD_OFFICE:
-        raise THNetError("{file} is an old XLS workbook, or has a password. Save it as XLSX without one.", file=name)
-    return text_source(path, name, read_head(path, name), delimiter=delimiter)
+def _first_records(source: RecordSource, name: str) -> list[Record]:
+    records = _content(source)
+    first = list(islice(records, 20))
+    check_width(median_low([extent(cells) for _, cells in first] or [0]), name)  # Before many such rows are held.
+    return first + list(islice(records, SAMPLE_ROWS + _HEADER_SAMPLE))
 
 
 def _find_width(names: list[str], records: list[Record], source: RecordSource) -> int:
@@ -126,7 +139,27 @@ def _find_width(names: list[str], records: list[Record], source: RecordSource) -
 
 
 def _content(source: RecordSource, *, after: int = 0) -> Iterator[Record]:
-    return (record for record in source.records() if record[0] > after and extent(record[1]))
+    if not source.merges:
+        return (record for record in source.records() if record[0] > after and extent(record[1]))
+    return (record for record in _unmerged(source.records(), source.merges) if record[0] > after)
+
+
+def _unmerged(records: Iterator[Record], merges: Sequence[Merge]) -> Iterator[Record]:
+    """The rows that hold something of their own, each with the cells that are merged down into it."""
+    waiting = sorted(merges, key=lambda merge: merge.top, reverse=True)
+    running: dict[int, tuple[int, Cell]] = {}  # By column: the merge's last row, and its cell.
+    for number, cells in records:
+        while waiting and waiting[-1].top <= number:
+            merge = waiting.pop()
+            if merge.top == number and merge.column < len(cells):
+                running[merge.column] = (merge.bottom, cells[merge.column])
+        if not extent(cells):
+            continue
+        running = {column: held for column, held in running.items() if held[0] >= number}
+        for column, (_, cell) in running.items():
+            cells += [None] * (column + 1 - len(cells))
+            cells[column] = cell
+        yield number, cells
 
 
 def _fit(records: Iterator[Record], width: int) -> Iterator[Row]:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import codecs
 import gzip
 import io
+import math
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
@@ -15,8 +18,10 @@ import charset_normalizer
 from thnet.messages import THNetError
 
 MAX_LINE = 2_000_000  # characters
-_UNICODE, _LEGACY = ["utf_16", "utf_8"], ["gb18030", "cp950"]  # The last is Big5, as Windows writes it.
+# Added to how untidy the text is in each encoding. The last is Windows's Big5, in which short GBK is often valid.
+_HANDICAPS = {"utf_16": -math.inf, "utf_8": -math.inf, "gb18030": 0.0, "cp950": 0.15}
 _HEAD_BYTES = 1 << 16
+XLSX, XLS, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"  # How each format starts.
 
 
 @contextmanager
@@ -34,7 +39,7 @@ def open_bytes(path: Path, name: str) -> Iterator[IO[bytes]]:
 
 
 def read_magic(path: Path, name: str) -> bytes:
-    """The bytes that tell a file's format. Exports often carry the wrong extension."""
+    """The bytes that tell a file's format."""
     with open_bytes(path, name) as stream:
         return stream.read(4)
 
@@ -51,38 +56,51 @@ def read_head(path: Path, name: str) -> bytes:
     return head
 
 
+def list_encodings(head: bytes) -> list[charset_normalizer.CharsetMatch]:
+    """The encodings in which the bytes are valid, the likeliest first."""
+    found = charset_normalizer.from_bytes(head, cp_isolation=[*_HANDICAPS], threshold=1e9, preemptive_behaviour=False)
+    return list(found)
+
+
 def find_encoding(head: bytes, name: str) -> str:
-    # The matches come best first, but tables are untidy: bytes that happen to be valid Unicode are Unicode.
-    found = charset_normalizer.from_bytes(
-        head, cp_isolation=_UNICODE + _LEGACY, threshold=1e9, preemptive_behaviour=False
-    )
-    match = min(found, key=lambda match: match.encoding in _LEGACY, default=None)
-    if match is None or str(match).count("\0") > max(2, len(head) // 100):
+    """Bytes that are valid Unicode are Unicode. Others are GB18030, unless they are clearly tidier as Big5."""
+    if matches := list_encodings(head):
+        encoding = min(matches, key=lambda match: match.chaos + _HANDICAPS[match.encoding]).encoding
+    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf_16"
+    else:  # The nearest encoding lets `read_lines` name the line that is damaged.
+        encoding = min(("utf_8", "gb18030", "cp950"), key=lambda each: head.decode(each, "replace").count("\ufffd"))
+    nulls_allowed = max(2, len(head) // 100) if matches else 0
+    if head.decode(encoding, "replace").count("\0") > nulls_allowed:
         raise THNetError(
             "{file} is not a table in a format or encoding that THNet reads. Save it as XLSX or as CSV in UTF-8.",
             file=name,
         )
-    return match.encoding
+    return encoding
 
 
 def read_lines(path: Path, name: str, encoding: str) -> Generator[str]:
     """Each line with its line end."""
-    with open_bytes(path, name) as stream, io.TextIOWrapper(stream, encoding, newline="") as text:
-        number = 1
-        try:
-            line = text.readline(MAX_LINE).lstrip("\ufeff")
-            while line:
-                if len(line) >= MAX_LINE - 1:
-                    raise _too_long(name, number)
-                yield line
-                number += 1
-                line = text.readline(MAX_LINE)
-        except UnicodeError:
-            raise THNetError(
-                "{file} changes its encoding or is cut short soon after line {line}. Save it again as UTF-8.",
-                file=name,
-                line=number,
-            ) from None
+    try:
+        yield from _lines(path, name, encoding, errors="strict")
+    except UnicodeError:
+        # Text is decoded a block at a time, so the error does not tell the line.
+        lines = _lines(path, name, encoding, errors="replace")
+        number = next((number for number, line in enumerate(lines, 1) if "\ufffd" in line), 1)
+        raise THNetError(
+            "Line {line} of {file} has bytes that are not text in the encoding of the other lines. "
+            "Mend that line, or save the file again as UTF-8.",
+            line=number,
+            file=name,
+        ) from None
+
+
+def _lines(path: Path, name: str, encoding: str, *, errors: str) -> Generator[str]:
+    with open_bytes(path, name) as stream, io.TextIOWrapper(stream, encoding, errors, newline="") as text:
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
+            if len(line) >= MAX_LINE:
+                raise _too_long(name, number)
+            yield line.lstrip("\ufeff") if number == 1 else line
 
 
 def _too_long(name: str, line: int) -> THNetError:

@@ -2,39 +2,62 @@
 
 from __future__ import annotations
 
-import csv
 import gzip
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from thnet.messages import THNetError
-from thnet.paths import atomic, content_of
-from thnet.tables.cells import Cell, as_text
+from thnet.paths import atomic, content_of, readable_name
+from thnet.tables.cells import Cell, as_text, guarded
 from thnet.tables.reader import Table, unique_names
 
 Rows = Iterable[Sequence[Cell]]
 
 FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".xlsx", ".parquet")
 _GZIPPED = FORMATS[:4]
-_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
-_HARMLESS = re.compile(r"\s*(?:[-+](?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?|-+|[=+@])\s*")
-_BREAKS_TSV = re.compile(r'^"|[\t\r\n]')
+# Also ids such as 007, which a spreadsheet keeps whole if it is set to take quoted cells as text.
+_QUOTED_IN_CSV = re.compile(r'[",\r\n]|^(?:0[0-9]+|[0-9]{12,})$')
+# Quotes inside a sentence stay bare, as programs that split a TSV on tabs expect.
+_QUOTED_IN_TSV = re.compile(r'^"|[\t\r\n]')
 
 
 def check_output(path: Path, *inputs: Path) -> str:
     """The format that `path` asks for. Call it before slow work, so that a bad path is refused at once."""
     if path.is_dir():
-        raise THNetError("{file} is a folder. Give the name of a file to write.", file=str(path))
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise THNetError("{file} is also the input. Give the output another name.", file=path.name)
+        raise THNetError("{file} is a folder. Give the name of a file to write.", file=readable_name(path))
+    check_apart(path, inputs)
+    suffix = output_format(path)
+    if suffix is None:
+        raise THNetError(
+            "End the name {file} in one of: {formats}.", file=readable_name(path.name), formats=", ".join(FORMATS)
+        )
+    return suffix
+
+
+def output_format(path: Path) -> str | None:
+    """The suffix that says what to write, less any .gz. None if no such file can be written."""
     name = path.name.lower()
     suffix = Path(name.removesuffix(".gz")).suffix
-    if suffix not in (_GZIPPED if name.endswith(".gz") else FORMATS):
-        raise THNetError("End the name {file} in one of: {formats}.", file=path.name, formats=", ".join(FORMATS))
-    return suffix
+    return suffix if suffix in (_GZIPPED if name.endswith(".gz") else FORMATS) else None
+
+
+def check_apart(output: Path, inputs: Iterable[Path]) -> None:
+    """Refuse an output that is one of the inputs, under any name, or a folder that holds one."""
+    if not output.exists():
+        return
+    for source in filter(Path.exists, inputs):
+        if output.samefile(source):
+            raise THNetError("{file} is also the input. Give the output another name.", file=readable_name(output))
+        if source.resolve().is_relative_to(output.resolve()):
+            raise THNetError(
+                "{folder} holds the input {file}. Give the output another name.",
+                folder=readable_name(output),
+                file=readable_name(source.name),
+            )
 
 
 def write_table(
@@ -54,7 +77,8 @@ def write_table(
         elif suffix == ".parquet":
             from thnet.tables.parquet import write_parquet
 
-            write_parquet(draft, unique_names(list(columns)), rows, like=like, numeric=numeric)
+            kept = like.source.schema if like else None
+            write_parquet(draft, unique_names(list(columns)), rows, kept=kept, numeric=numeric)
         else:
             opener = gzip.open if path.suffix.lower() == ".gz" else open
             # Chinese Excel reads a CSV as GBK unless it starts with a byte order mark.
@@ -83,22 +107,14 @@ def _write_text(stream: IO[str], suffix: str, columns: Sequence[str], rows: Rows
         for row in rows:
             item = {key: cell if cell == cell else None for key, cell in zip(keys, row, strict=True)}
             stream.write(json.dumps(item, ensure_ascii=False, default=as_text) + "\n")
-    elif suffix == ".csv":
-        csv.writer(stream).writerows(_defused(columns, rows))
     else:
-        # Quotes inside a sentence stay bare, as programs that split a TSV on tabs expect.
-        stream.writelines("\t".join(map(_tsv_cell, row)) + "\n" for row in _defused(columns, rows))
+        delimiter, end, needs_quotes = (
+            (",", "\r\n", _QUOTED_IN_CSV) if suffix == ".csv" else ("\t", "\n", _QUOTED_IN_TSV)
+        )
+        for row in chain([columns], rows):
+            texts = [guarded(as_text(cell)) for cell in row]
+            stream.write(delimiter.join([_quoted(text) if needs_quotes.search(text) else text for text in texts]) + end)
 
 
-def _defused(columns: Sequence[str], rows: Rows) -> Iterator[list[str]]:
-    """The rows as text, with an apostrophe before whatever a spreadsheet would run as a formula."""
-    for part in ([columns], rows):
-        for row in part:
-            yield [
-                "'" + text if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
-                for text in map(as_text, row)
-            ]
-
-
-def _tsv_cell(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if _BREAKS_TSV.search(text) else text
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

@@ -20,12 +20,13 @@ from thnet.messages import THNetError
 from thnet.paths import data_folder
 from thnet.tables import limits
 from thnet.tables.cells import DELIMITERS
-from thnet.tables.columns import PairColumns, find_pair_columns, find_text_column
-from thnet.tables.reader import WORKBOOK, Table, open_table
-from thnet.tables.streams import read_magic
-from thnet.ui.display import guard, plain
+from thnet.tables.columns import PairColumns, find_pair_columns, find_text_column, no_room_for_labels
+from thnet.tables.doubt import Doubt
+from thnet.tables.formats import SUFFIXES, list_sheets
+from thnet.tables.reader import Table, open_table
+from thnet.ui.display import guard, plain, show_error
 
-EXTENSIONS = ["csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet"]
+EXTENSIONS = [suffix.removeprefix(".") for suffix in SUFFIXES]
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 30
 
 
@@ -48,14 +49,19 @@ class _Held:
     read: dict[str, Upload] = field(default_factory=dict)
 
 
-def upload_table(label: str, *, key: str, sample: Path | None = None, max_rows: int = limits.MAX_ROWS) -> Upload | None:
-    """An uploader. `sample` is the file to use while nothing is uploaded. None until there is a readable table."""
-    formats = t("CSV, TSV, TXT, XLSX, JSON or Parquet, with up to {rows:,} rows.", rows=max_rows)
+def upload_table(
+    label: str, *, key: str, sample: Path | None = None, max_rows: int = limits.MAX_ROWS, as_list: bool = False
+) -> Upload | None:
+    """An uploader. `sample` is the file to use while nothing is uploaded. None until there is a readable table.
+
+    as_list: only one column of sentences is wanted.
+    """
+    formats = t("CSV, TSV, TXT, Excel, JSON or Parquet, with up to {rows:,} rows.", rows=max_rows)
     file = st.file_uploader(label, EXTENSIONS, key=key, help=formats)
     with guard():
         held = _hold(file, sample, key)
         if held:
-            return _read(held, f"{key}_{held.identity}", max_rows)
+            return _read(held, f"{key}_{held.identity}", max_rows=max_rows, as_list=as_list)
     return None
 
 
@@ -74,12 +80,19 @@ def choose_pair_columns(upload: Upload, *, need_label: bool = False) -> PairColu
         title = t("Label") if need_label else t("Label, if you have one")
         label = _column_box(title, upload, f"label_{settled}", guess and guess.label, optional=not need_label)
     show_preview(upload, {first: t("First sentence"), second: t("Second sentence"), label: t("Label")})
-    if first is None or second is None:
+    others = [name for index, name in enumerate(table.columns) if index not in (first, second)]
+    if len(table.columns) == 1:
+        st.info(t("Two columns are needed. If the file has them, set its delimiter under “Not read correctly?”."))
+    elif first is None or second is None:
         st.info(t("Choose the two columns that hold the sentences."))
+    elif need_label and not others:
+        show_error(no_room_for_labels(table))
     elif len({first, second, label}) < 3:
         st.info(t("Choose a different column for each sentence and for the label."))
     elif need_label and label is None:
-        st.info(t("Choose the column that holds the labels."))
+        st.info(
+            plain(t("Under Label, choose the column that holds the labels: {columns}.", columns=", ".join(others[:20])))
+        )
     else:
         return PairColumns(first, second, label)
     return None
@@ -154,26 +167,33 @@ def _uploads_folder() -> Path:
     return root
 
 
-def _read(held: _Held, key: str, max_rows: int) -> Upload:
+def _read(held: _Held, key: str, *, max_rows: int, as_list: bool) -> Upload | None:
     if held.sheets is None:
-        limits.check_size(held.path, held.name)
-        held.sheets = _list_sheets(held)
-    options = _layout_options(held.sheets, key) if held.folder else {}
-    key = f"{key}_{options}"
-    if key not in held.read:
         with st.spinner(t("Reading the file…")):
-            table = open_table(held.path, name=held.name, **options)
-            held.read[key] = Upload(table, limits.count_within_limit(table, max_rows), key)
-    return held.read[key]
+            limits.check_size(held.path, held.name)
+            held.sheets = list_sheets(held.path, held.name)
+    options = _layout_options(held.sheets, key) if held.folder else {}
+    reading = f"{key}_{options}"
+    if reading not in held.read:
+        try:
+            with st.spinner(t("Reading the file…")):
+                table = open_table(held.path, name=held.name, as_list=as_list, **options)
+                held.read[reading] = Upload(table, limits.count_within_limit(table, max_rows), reading)
+        except Doubt as doubt:
+            _ask(doubt, _option_key(key, options, doubt.option))
+    return held.read.get(reading)
 
 
-def _list_sheets(held: _Held) -> list[str]:
-    if read_magic(held.path, held.name) != WORKBOOK:
-        return []
-    from thnet.tables.workbook import list_sheets
-
-    with st.spinner(t("Reading the file…")):
-        return list_sheets(held.path, held.name)
+def _ask(doubt: Doubt, key: str) -> None:
+    """Each answer is a button that sets the option under “Not read correctly?”."""
+    answers = {
+        "header": {"yes": t("It names the columns"), "no": t("It is data")},
+        "multiline": {"yes": t("They are one cell"), "no": t("Each line is a row")},
+    }
+    st.info(plain(doubt.message), icon=":material/help:")
+    with st.container(horizontal=True):
+        for answer, title in answers[doubt.option].items():
+            st.button(title, key=f"{key}_{answer}", on_click=st.session_state.update, args=({key: answer},))
 
 
 def _layout_options(sheets: list[str], key: str) -> dict[str, Any]:
@@ -182,12 +202,28 @@ def _layout_options(sheets: list[str], key: str) -> dict[str, Any]:
         if len(sheets) > 1:
             options["sheet"] = st.selectbox(t("Sheet"), sheets, key=f"{key}_sheet", width=260)
         with st.popover(t("Not read correctly?"), type="tertiary"):
-            answers = {"auto": t("Find out"), "yes": t("Yes"), "no": t("No")}
-            header = st.selectbox(t("A row names the columns"), answers, 0, answers.__getitem__, key=f"{key}_header")
-            options["header"] = {"yes": True, "no": False}.get(header)
+            options["header"] = _yes_or_no(t("A row names the columns"), _option_key(key, options, "header"))
             if not sheets:
-                kinds = {"auto": t("Find out"), "comma": t("Comma"), "tab": t("Tab"), "semicolon": t("Semicolon")}
-                kinds |= {"pipe": "|", "none": t("None: one column")}
-                kind = st.selectbox(t("Delimiter"), kinds, 0, kinds.__getitem__, key=f"{key}_delimiter")
-                options["delimiter"] = DELIMITERS.get(kind)
+                options["delimiter"] = _choose_delimiter(f"{key}_delimiter")
+                title = t("A cell in quotes may run over several lines")
+                options["multiline"] = _yes_or_no(title, _option_key(key, options, "multiline"))
     return options
+
+
+def _option_key(key: str, options: dict[str, Any], option: str) -> str:
+    """An answer about one sheet says nothing of another."""
+    return f"{key}_{options.get('sheet')}_{option}"
+
+
+def _yes_or_no(label: str, key: str) -> bool | None:
+    answers = {"auto": t("Find out"), "yes": t("Yes"), "no": t("No")}
+    return {"yes": True, "no": False}.get(st.selectbox(label, answers, 0, answers.__getitem__, key=key))
+
+
+def _choose_delimiter(key: str) -> str | None:
+    kinds = {"auto": t("Find out"), "comma": t("Comma"), "tab": t("Tab"), "semicolon": t("Semicolon"), "pipe": "|"}
+    kinds |= {"space": t("Space"), "none": t("None: one column"), "other": t("Another character")}
+    kind = st.selectbox(t("Delimiter"), kinds, 0, kinds.__getitem__, key=key)
+    if kind == "other":
+        return st.text_input(t("The character"), max_chars=1, key=f"{key}_typed") or None
+    return DELIMITERS.get(kind)
