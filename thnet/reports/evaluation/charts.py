@@ -147,7 +147,7 @@ def _curve(
     if point:
         mark = alt.Chart(pd.DataFrame([point], columns=["x", "y"]))
         layers.append(mark.mark_point(shape="diamond", size=160, filled=True, color=BLUE, opacity=1).encode(*axes))
-    return alt.layer(*layers, title=titles[0], height=320)
+    return alt.LayerChart(layer=layers, title=titles[0], height=320)
 
 
 def _legend(entries: int) -> alt.Legend | None:

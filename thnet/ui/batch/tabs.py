@@ -110,8 +110,7 @@ def _confusion_grid(view: View) -> tuple[int, int] | None:
     order, picked = [rule.labels.index(label) for label in in_order(rule)], st.session_state.get(slot)
     new_row = partial(st.columns, len(order) + 1, gap="xsmall", vertical_alignment="center", wrap=False)
     with st.container(width=190 * (len(order) + 1), gap="xsmall", key="th_confusion"):
-        _, *columns = new_row()
-        for column, verdict in zip(columns, order, strict=True):
+        for column, verdict in zip(new_row()[1:], order, strict=True):
             column.caption(t("Verdict: {label}", label=label_title(rule.labels[verdict])), text_alignment="center")
         for truth in order:
             head, *columns = new_row()
