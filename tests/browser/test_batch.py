@@ -60,7 +60,7 @@ def test_a_gb18030_upload_survives_a_reload_and_downloads_whole(visit, settle, s
 
     header, *rows = download(page, "download_all_csv", tmp_path / "out.csv")
     assert header == ["编号", "句子1", "句子2", "标签", MARKUP, "prediction", "probability", "note"]
-    assert [row[:5] for row in rows] == [[*row[:4], f"'{row[4]}"] for row in ROWS]
+    assert [row[:5] for row in rows] == ROWS
     expected = Matcher.load("base").score([row[1:3] for row in ROWS[1:]])
     assert [float(row[6]) for row in rows[1:]] == pytest.approx([score.probability for score in expected], abs=0.002)
     assert rows[0][5:7] == ["", ""] and "empty" in rows[0][7]

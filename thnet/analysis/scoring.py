@@ -33,14 +33,13 @@ def sentence_pairs(rows: list[Row], columns: PairColumns) -> list[tuple[str, str
 
 def score_rows(matcher: Matcher, rows: list[Row], columns: PairColumns) -> Scores:
     labels = matcher.task.labels
-    scores = matcher.score(sentence_pairs(rows, columns))
-    blank = [np.nan] * len(labels)
-    probabilities = [
-        blank if row.fault or score.prediction is None else [score.probabilities[label] for label in labels]
-        for row, score in zip(rows, scores, strict=True)
-    ]
-    notes = {index: note for index, score in enumerate(scores) if (note := rows[index].fault or score.note)}
-    return Scores(np.array(probabilities), notes)
+    probabilities, notes = np.full((len(rows), len(labels)), np.nan), {}
+    for position, (row, score) in enumerate(zip(rows, matcher.score(sentence_pairs(rows, columns)), strict=True)):
+        if note := row.fault_in(columns.first, columns.second) or score.note:
+            notes[position] = note
+        else:
+            probabilities[position] = [score.probabilities[label] for label in labels]
+    return Scores(probabilities, notes)
 
 
 def score_table(

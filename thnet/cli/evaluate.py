@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from thnet.cli.evaluate_faq import add_faq_arguments, evaluate_faq
 from thnet.cli.options import add_model_options, load_matcher
 from thnet.cli.score import add_verdict_options, row_progress, share
-from thnet.cli.table_options import add_table_options, open_pairs
+from thnet.cli.table_options import add_table_options, keep_inputs, open_pairs
 from thnet.messages import THNetError
 
 if TYPE_CHECKING:
@@ -58,8 +58,9 @@ def _evaluate_pairs(args: argparse.Namespace) -> None:
     from thnet.paths import atomic
     from thnet.tables.columns import find_column
 
-    if args.report and (args.report.suffix.lower() != ".html" or args.report.resolve() == args.file.resolve()):
-        raise THNetError("Give the report a name of its own that ends in .html.")
+    if args.report and args.report.suffix.lower() != ".html":
+        raise THNetError("Give --report a name that ends in .html.")
+    keep_inputs(args, args.report)
     table, columns = open_pairs(args.file, args, need_label=True)
     sliced = [find_column(table, name) for name in args.by]
     matchers = _load_matchers(args, table, columns)

@@ -48,7 +48,16 @@ class Spec(Record):
         else:
             chosen = parameters.get("request") or parameters.get("options") or parameters
             setups = [ModelSetup(chosen["model"], chosen["task"], chosen["words"])]
+        for options in _table_options(parameters):
+            options["old_rules"] = True  # The stored results belong to the rows as they were read then.
         return fields | {"kind": kind, "setups": setups}
+
+
+def _table_options(parameters: dict[str, Any]) -> list[dict[str, Any]]:
+    """Wherever parameters of format 1 say how a file is read."""
+    lists = [parameters[role]["options"] for role in ("questions", "faq", "sentences") if role in parameters]
+    pairs = [parameters["table"]] if "table" in parameters else []
+    return [*lists, *pairs, *parameters.get("reading", {}).values()]
 
 
 class Status(Record):
