@@ -71,20 +71,22 @@ def _top_rows(rows: list[list[str]]) -> list[int]:
 
 
 def _kind(record: Record, *, below: list[Record]) -> _Kind:
+    """A cell has two signs of a name: it is a known one, and it is text on top of a column of numbers or labels."""
     cells = {column: text for column, cell in enumerate(record[1]) if (text := as_text(cell).strip())}
-    texts = list(cells.values())
-    known = count_known(texts)
+    texts = set(cells.values())
+    known = set(filter(is_known, texts))
+    on_values = {text for column, text in cells.items() if holds_values(_column(below, column))}
+    values = {text for text in texts if is_value(text) and not (known and text.lower() in _NAMES_OR_LABELS)}
+    all_like_names = all(map(is_like_a_name, texts - known - on_values))
+
     if numbers_both_sentences(texts):
         return _Kind.NAMES
-    if any(is_value(text) and not (known and text.lower() in _NAMES_OR_LABELS) for text in texts):
+    if values:
         return _Kind.DATA
-    # A cell is surely a name if it is a known one, or is text on top of numbers or labels.
-    sure = [text for column, text in cells.items() if is_known(text) or holds_values(_column(below, column))]
-    all_like_names = all(text in sure or is_like_a_name(text) for text in texts)
-    if known > 1 or (sure and all_like_names):
+    if len(known) > 1 or known & on_values or ((known or on_values) and all_like_names):
         return _Kind.NAMES
-    is_one_word = len(texts) == 1 and texts[0].isascii()  # Such as VIP, at the top of a list.
-    if known or (all_like_names and not is_one_word) or (sure and all(map(is_short, texts))):
+    is_one_word = len(cells) == 1 and "".join(texts).isascii()  # Such as VIP, at the top of a list.
+    if known or (all_like_names and not is_one_word) or (on_values and all(map(is_short, texts))):
         return _Kind.EITHER
     return _Kind.DATA
 

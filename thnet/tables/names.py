@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Collection
 from itertools import chain
 
 _STEM = "(?:sentence|sent|sen|text|query|question|title|q|s|句子|问题|問題|文本|问句|语句|句|标题)"
@@ -82,7 +83,7 @@ def count_known(texts: list[str]) -> int:
     return sum(map(is_known, texts))
 
 
-def numbers_both_sentences(texts: list[str]) -> bool:
+def numbers_both_sentences(texts: Collection[str]) -> bool:
     """Whether a row has names such as sentence1 and sentence2, which no row of data has."""
     return all(any(matches(side, text) for text in texts) for side in PAIRS[0])
 
