@@ -11,8 +11,8 @@ def upload(page, name, text):
 def test_a_page_asks_where_a_file_is_ambiguous(visit):
     page = visit("Batch")
     upload(page, "a.csv", '问题,难题\n"五一活动,劳动节活动\n显示器27",27寸显示器\n')
-    expect(page.get_by_text("A quote in row 2 of a.csv")).to_be_visible()
-    assert "--" not in page.get_by_role("alert").first.inner_text()
+    expect(page.get_by_text("Quotes in row 2 of a.csv")).to_be_visible()
+    expect(page.get_by_text("--multiline")).to_have_count(0)
     page.get_by_role("button", name="Each line is a row").click()
     expect(page.get_by_text("Row 1 of a.csv could be column names or data")).to_be_visible()
     page.get_by_role("button", name="It is data").click()

@@ -96,7 +96,7 @@ def _score_folder(args: argparse.Namespace) -> None:
     plan = plan_folder(args.file, args.output)
     files = plan.files
     for entry in plan.passed_over:
-        print(f"Passed over {readable_name(entry)}: it is hidden, a link, or not named as a table.", file=sys.stderr)
+        print(f"Passed over {readable_name(entry)}: hidden, linked, locked or not named as a table.", file=sys.stderr)
     # Ray's workers start in another folder.
     settled = argparse.Namespace(**vars(args) | {name: path.absolute() for name, path in input_paths(args).items()})
     load, work = partial(load_matcher, settled), partial(score_file, settled)

@@ -61,7 +61,7 @@ def split(text: Iterable[str], dialect: Dialect, *, file: str = "", multiline: b
         else:
             cells, taken = _parse(line, lines, dialect, multiline=multiline is not False)
             if multiline is None and _could_be_rows(taken, dialect):
-                raise _doubt(file, number, len(taken))
+                raise _doubt(file, number, taken)
             line = "".join(taken)
         yield number, [*map(unguarded, cells)] if "'" in line else cells
 
@@ -125,11 +125,12 @@ def _count_whole_rows(lines: list[str], dialect: Dialect) -> int:
     return sum(len(_cut(line, dialect)) == dialect.width for line in lines)
 
 
-def _doubt(file: str, row: int, count: int) -> Doubt:
+def _doubt(file: str, row: int, taken: list[str]) -> Doubt:
     message = Message(
-        "A quote in row {row} of {file} is closed {count:,} lines on. They could be one cell, or rows of their own.",
+        "Quotes in row {row} of {file} hold {count:,} lines, which could be one cell or rows of their own: {start}…",
         row=row,
         file=file,
-        count=count - 1,
+        count=len(taken),
+        start=taken[0].strip()[:80],
     )
     return Doubt(message, "multiline")
