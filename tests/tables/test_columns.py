@@ -70,6 +70,7 @@ def test_columns_are_chosen_by_name_or_number(write):
 
 def test_a_list_or_faq_has_one_text_column(write):
     assert find_text_column(open_table(write("答案,问题,分类", f"{C},{A},会员"))) == 1
+    assert find_text_column(open_table(write("标准问,问题", f"{A},{B}"))) == 1
     assert find_text_column(open_table(write(f"1,{A}", f"2,{B}"))) == 1
     with pytest.raises(THNetError, match="foo, bar"):
         find_text_column(open_table(write("foo,bar", f"退款,{B}"), header=True))

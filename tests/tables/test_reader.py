@@ -109,6 +109,11 @@ def test_big5_and_gb18030_are_told_apart(read, cells, encoding, copies):
     assert cells(read(text_of(rows).encode(encoding))) == rows
 
 
+def test_big5_among_much_ascii_is_big5(read, cells):
+    rows = [["order 2024-03-01 ok " * 30, "密碼忘記了怎麼辦"]] * 30
+    assert cells(read(text_of(rows).encode("cp950"))) == rows
+
+
 def test_short_gbk_files_that_are_also_valid_big5_stay_gbk(read, cells, sample_examples):
     for example in sample_examples:
         row = [example.first, example.second, "1"]

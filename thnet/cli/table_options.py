@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from thnet.tables.columns import PairColumns
     from thnet.tables.reader import Table
 
-_OUTPUTS = ("output", "report")
+_OUTPUTS = ("output", "report", "summary")
 _NAMES_OR_PATHS = ("model", "compare", "lexicon")
 _BUILT_IN = ("base", "paper", "default", "openhownet")
 

@@ -87,6 +87,8 @@ def find_text_column(table: Table, choice: Choice = None) -> int:
     if choice is not None:
         return find_column(table, choice)
     found = [0] if len(table.columns) == 1 else named(table, names.TEXT)
+    # Beside the questions as they were asked, a standard question names their entry.
+    found = [index for index in found if index not in named(table, names.STANDARD)] or found
     if not found:
         found = _text_columns(table, named(table, f"{names.ANSWER}|{names.CATEGORY}|{names.INTENT}"), wanted=1)
     if len(found) != 1:

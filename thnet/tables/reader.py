@@ -151,7 +151,7 @@ def _unmerged(records: Iterator[Record], merges: Sequence[Merge]) -> Iterator[Re
     for number, cells in records:
         while waiting and waiting[-1].top <= number:
             merge = waiting.pop()
-            if merge.top == number and merge.column < len(cells):
+            if merge.top == number and extent(cells[merge.column : merge.column + 1]):
                 running[merge.column] = (merge.bottom, cells[merge.column])
         if not extent(cells):
             continue

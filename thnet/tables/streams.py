@@ -18,9 +18,9 @@ import charset_normalizer
 from thnet.messages import THNetError
 
 MAX_LINE = 2_000_000  # characters
-# Added to how untidy the text is in each encoding. The last is Windows's Big5, in which short GBK is often valid.
-_HANDICAPS = {"utf_16": -math.inf, "utf_8": -math.inf, "gb18030": 0.0, "cp950": 0.15}
+_UNICODE, _GBK, _BIG5 = ["utf_16", "utf_8"], "gb18030", "cp950"
 _HEAD_BYTES = 1 << 16
+_SHORT_BYTES = 32  # Outside ASCII. So little GBK is often valid Big5 as well, and looks as tidy.
 XLSX, XLS, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"  # How each format starts.
 
 
@@ -58,18 +58,20 @@ def read_head(path: Path, name: str) -> bytes:
 
 def list_encodings(head: bytes) -> list[charset_normalizer.CharsetMatch]:
     """The encodings in which the bytes are valid, the likeliest first."""
-    found = charset_normalizer.from_bytes(head, cp_isolation=[*_HANDICAPS], threshold=1e9, preemptive_behaviour=False)
-    return list(found)
+    encodings = [*_UNICODE, _GBK, _BIG5]
+    return list(charset_normalizer.from_bytes(head, cp_isolation=encodings, threshold=1e9, preemptive_behaviour=False))
 
 
 def find_encoding(head: bytes, name: str) -> str:
-    """Bytes that are valid Unicode are Unicode. Others are GB18030, unless they are clearly tidier as Big5."""
+    """Bytes that are valid Unicode are Unicode. Else the tidier reading wins, but a few words are likelier GBK."""
+    is_short = len(head) - len(head.decode("ascii", "ignore")) < _SHORT_BYTES
+    handicaps = {_GBK: 0.0, _BIG5: 0.15 if is_short else 0.0}
     if matches := list_encodings(head):
-        encoding = min(matches, key=lambda match: match.chaos + _HANDICAPS[match.encoding]).encoding
+        encoding = min(matches, key=lambda match: match.chaos + handicaps.get(match.encoding, -math.inf)).encoding
     elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf_16"
     else:  # The nearest encoding lets `read_lines` name the line that is damaged.
-        encoding = min(("utf_8", "gb18030", "cp950"), key=lambda each: head.decode(each, "replace").count("\ufffd"))
+        encoding = min(("utf_8", _GBK, _BIG5), key=lambda each: head.decode(each, "replace").count("\ufffd"))
     nulls_allowed = max(2, len(head) // 100) if matches else 0
     if head.decode(encoding, "replace").count("\0") > nulls_allowed:
         raise THNetError(
