@@ -20,7 +20,7 @@ def check_size(path: Path, name: str) -> None:
         too_large = bool(stream.read(1))
     if too_large or _inflated_size(path, name) > limit:
         raise THNetError(
-            "{file} holds over {limit} MB of data once unpacked. Split it, or use the command line.",
+            "{file} holds over {limit} MB of data once unpacked. Split it into smaller files.",
             file=name,
             limit=MAX_MEGABYTES,
         )
@@ -29,9 +29,7 @@ def check_size(path: Path, name: str) -> None:
 def count_within_limit(table: Table, limit: int = MAX_ROWS) -> int:
     count = table.count_rows(stop=limit + 1)
     if count > limit:
-        raise THNetError(
-            "{file} has over {limit:,} rows. Split it, or use the command line.", file=table.name, limit=limit
-        )
+        raise THNetError("{file} has over {limit:,} rows. Split it into smaller files.", file=table.name, limit=limit)
     return count
 
 
