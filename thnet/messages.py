@@ -25,9 +25,28 @@ class Message:
         return hash(self.template)
 
 
-class THNetError(Exception):
-    """A fault that the user can mend. The message names the file, row or column, and the mend."""
+class Wording(str):
+    """A message as English text, for JSON and tables, that can still be translated."""
 
-    def __init__(self, template: str | Message, /, **values: Any) -> None:
+    message: Message
+
+    @classmethod
+    def of(cls, message: Message) -> Wording:
+        text = cls(message)
+        text.message = message
+        return text
+
+
+class THNetError(Exception):
+    """A fault that the user can mend. The message names the file, row or column, and the mend.
+
+    command_hint: a further sentence that names options. Pages show the message alone.
+    """
+
+    def __init__(self, template: str | Message, /, *, command_hint: str = "", **values: Any) -> None:
         self.message = template if isinstance(template, Message) else Message(template, **values)
+        self.command_hint = command_hint
         super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.command_hint}".rstrip()

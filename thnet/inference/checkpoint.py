@@ -94,7 +94,8 @@ class Checkpoint:
         if source.checksum != self.lexicon_checksum:
             raise THNetError(
                 "{folder} was trained with another version of the lexicon {name}. Reinstall THNet's exact "
-                "requirements, or pass --lexicon {name} to use this version all the same.",
+                "requirements.",
+                command_hint=f"Or pass --lexicon {self.lexicon_name} to use this version all the same.",
                 folder=str(self.folder),
                 name=self.lexicon_name,
             )

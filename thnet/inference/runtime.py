@@ -88,7 +88,7 @@ def choose_device(device: str) -> str:
     import torch
 
     if device == "cuda" and not torch.cuda.is_available():
-        raise THNetError("PyTorch finds no CUDA device here. Use --device cpu.")
+        raise THNetError("PyTorch finds no CUDA device here.", command_hint="Use --device cpu.")
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
