@@ -15,9 +15,12 @@ KEEP_DAYS, MOST_FILES = 30, 24  # A model has two files, of about 20 MB together
 _SUFFIX = ".thnet"  # The folder may be one that the user keeps other files in.
 
 
-def cached(name: str, build: Callable[[], bytes]) -> bytes:
-    """What `build` returns, from the cache if it is there whole. `name` must change whenever the result would."""
-    path = _path(name)
+def cached(name: str, build: Callable[[], bytes], *, folder: Path | None = None) -> bytes:
+    """What `build` returns, from the cache if it is there whole. `name` must change whenever the result would.
+
+    folder: another place than the cache folder, which is pruned on its own.
+    """
+    path = _path(name, folder)
     with suppress(OSError), path.open("rb") as file:
         check, content = file.read(4), file.read()
         if check == _check(content):
@@ -27,7 +30,7 @@ def cached(name: str, build: Callable[[], bytes]) -> bytes:
     content = build()
     with suppress(OSError), atomic(path) as draft:  # A full or read-only disk only makes the next start slower.
         draft.write_bytes(_check(content) + content)
-    _prune()
+    _prune(path.parent)
     return content
 
 
@@ -35,14 +38,14 @@ def remove(name: str) -> None:
     _path(name).unlink(missing_ok=True)
 
 
-def _path(name: str) -> Path:
-    return cache_folder() / (name + _SUFFIX)
+def _path(name: str, folder: Path | None = None) -> Path:
+    return (folder or cache_folder()) / (name + _SUFFIX)
 
 
-def _prune() -> None:
+def _prune(folder: Path) -> None:
     """Remove what has lain unused for longest. Every model that was ever tried would otherwise leave its copy."""
     with suppress(OSError):  # Another process may be pruning too.
-        used = sorted(((file.stat().st_mtime, file) for file in cache_folder().glob(f"*{_SUFFIX}")), reverse=True)
+        used = sorted(((file.stat().st_mtime, file) for file in folder.glob(f"*{_SUFFIX}")), reverse=True)
         for place, (when, file) in enumerate(used):
             if place >= MOST_FILES or time.time() - when > KEEP_DAYS * 86_400:
                 file.unlink()
