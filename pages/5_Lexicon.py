@@ -6,7 +6,7 @@ from thnet.language import t
 from thnet.ui import frame
 from thnet.ui.display import guard
 from thnet.ui.lexicon import changes, lexicons, look_up, missing_words, own_words, teaching
-from thnet.ui.lexicon.tabs import lasting_tabs
+from thnet.ui.widgets import lasting_tabs
 
 frame.set_up(t("Lexicon"), t("See what HowNet knows of a word, and teach it the words of your business."))
 changes.show_notice()

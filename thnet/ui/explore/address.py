@@ -20,7 +20,7 @@ def follow_link() -> dict[str, str]:
         return {}
     set_pair(given["a"], given["b"])
     named = {choice: given[choice] for choice in ("model", "task") if choice in given}
-    visitor.choose(**named)
+    visitor.choose_for_this_tab(**named)
     st.query_params.clear()  # Else the address would keep naming this pair while the page shows another.
     return named
 
