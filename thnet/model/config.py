@@ -16,6 +16,8 @@ _MEANINGS = {
     "general": Message("Same means that one sentence could replace the other: same facts, numbers and roles."),
     "banking": Message("Same means that two questions to a bank have the same intent, even if details differ."),
     "payments": Message("Same means that two questions about a payment product ask the same thing."),
+    "intent": Message("Same means that one answer or action would serve both, in any field."),
+    "similarity": Message("How close are the two in meaning, from 0 (unrelated) to 1 (the same)?"),
     "entailment": Message("Does the first sentence imply the second, leave it open, or contradict it?"),
 }
 _OWN_MEANING = Message("Same means what the labels of this model's training pairs meant.")
@@ -30,6 +32,8 @@ class Task:
     threshold: float = 0.5
     scale: float = 1.0
     bias: tuple[float, ...] = ()
+    exact_facts: bool = False  # Whether a conflict of amounts, dates or codes means "different"
+    graded: bool = False  # Whether the probability of "same" is a degree of similarity
 
     @property
     def two_way(self) -> bool:
