@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from thnet.messages import THNetError
 from thnet.tables.cells import DELIMITERS
-from thnet.tables.doubt import HintedError
 
 if TYPE_CHECKING:
     from thnet.tables.columns import PairColumns
@@ -73,7 +73,7 @@ def hints_for(prefix: str) -> Iterator[None]:
     """Let the block's errors name a second table's options, such as --faq-header for --header."""
     try:
         yield
-    except HintedError as error:
+    except THNetError as error:
         if prefix:
             error.command_hint = re.sub(rf"--(no-)?(?!no-|{prefix}-)", rf"--\g<1>{prefix}-", error.command_hint)
         raise

@@ -6,10 +6,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from thnet.messages import Message, THNetError
+from thnet.messages import THNetError
 from thnet.tables import names
 from thnet.tables.cells import filled
-from thnet.tables.doubt import HintedError
 from thnet.tables.labels import holds_labels
 from thnet.tables.reader import Table
 
@@ -59,22 +58,18 @@ def find_pair_columns(
         others = [index for index in _sentence_columns(table, given={one, two} - {None}) if index != labels]
         wanted = (one is None) + (two is None)
         if len(others) > wanted:
-            raise HintedError(
-                Message(
-                    "Several columns of {file} could hold the sentences: {columns}.",
-                    file=table.name,
-                    columns=_list(table, others),
-                ),
+            raise THNetError(
+                "Several columns of {file} could hold the sentences: {columns}.",
                 command_hint="Choose two with --first and --second.",
+                file=table.name,
+                columns=_list(table, others),
             )
         if len(others) < wanted:
-            raise HintedError(
-                Message(
-                    "Two columns of sentences are needed, and {file} has: {columns}.",
-                    file=table.name,
-                    columns=_list(table, range(len(table.columns))),
-                ),
+            raise THNetError(
+                "Two columns of sentences are needed, and {file} has: {columns}.",
                 command_hint="Give its delimiter with --delimiter, or the columns with --first and --second.",
+                file=table.name,
+                columns=_list(table, range(len(table.columns))),
             )
         one, two = (others.pop(0) if index is None else index for index in (one, two))
     if one == two or labels in (one, two):
@@ -93,14 +88,12 @@ def find_text_column(table: Table, choice: Choice = None) -> int:
         found = _text_columns(table, named(table, f"{names.ANSWER}|{names.CATEGORY}|{names.INTENT}"), wanted=1)
     if len(found) != 1:
         could_be_list = table.header is None and not table.source.typed
-        raise HintedError(
-            Message(
-                "Choose the column of {file} that holds the sentences. It could be: {columns}.",
-                file=table.name,
-                columns=_list(table, found or range(len(table.columns))),
-            ),
+        raise THNetError(
+            "Choose the column of {file} that holds the sentences. It could be: {columns}.",
             command_hint="Use --column"
             + (", or --delimiter none if each line is one sentence." if could_be_list else "."),
+            file=table.name,
+            columns=_list(table, found or range(len(table.columns))),
         )
     return found[0]
 
@@ -142,13 +135,11 @@ def _find_label(table: Table, sentences: set[int], *, needed: bool) -> int | Non
         return None
     if not others:
         raise no_room_for_labels(table)
-    raise HintedError(
-        Message(
-            "Choose the column of {file} that holds the labels. It could be: {columns}.",
-            file=table.name,
-            columns=_list(table, found or others),
-        ),
+    raise THNetError(
+        "Choose the column of {file} that holds the labels. It could be: {columns}.",
         command_hint="Use --label.",
+        file=table.name,
+        columns=_list(table, found or others),
     )
 
 

@@ -9,18 +9,7 @@ from thnet.messages import Message, THNetError
 Option = Literal["header", "multiline"]
 
 
-class HintedError(THNetError):
-    """command_hint: a further sentence that names options. Pages show the message alone."""
-
-    def __init__(self, message: Message, *, command_hint: str = "") -> None:
-        super().__init__(message)
-        self.command_hint = command_hint
-
-    def __str__(self) -> str:
-        return f"{self.message} {self.command_hint}".rstrip()
-
-
-class Doubt(HintedError):
+class Doubt(THNetError):
     """The user has to say how the file is read, by setting a yes-or-no option of `open_table`."""
 
     def __init__(self, message: Message, option: Option = "header") -> None:

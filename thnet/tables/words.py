@@ -10,7 +10,6 @@ from thnet.messages import THNetError
 from thnet.tables import names
 from thnet.tables.cells import ERRORS
 from thnet.tables.columns import named
-from thnet.tables.doubt import HintedError
 from thnet.tables.reader import Row, Table, open_table
 
 _SEPARATORS = re.compile(r"[\s,，、;；]+")
@@ -54,7 +53,7 @@ def read_words(path: Path | str, *, name: str | None = None) -> dict[str, Senses
 def _open(path: Path | str, name: str | None) -> Table:
     try:
         return open_table(path, name=name)
-    except HintedError as error:
+    except THNetError as error:
         if not error.command_hint:
             raise
         raise THNetError(  # No option says how a table of words is read.

@@ -8,10 +8,9 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from thnet.messages import Message, THNetError
+from thnet.messages import THNetError
 from thnet.tables import xls, xlsx
 from thnet.tables.cells import Record, filled
-from thnet.tables.doubt import HintedError
 from thnet.tables.sheets import Sheet
 from thnet.tables.sources import RecordSource
 from thnet.tables.streams import XLS, open_bytes, read_magic
@@ -75,13 +74,11 @@ def _only_table(sheets: dict[str, Sheet], name: str) -> str:
     shapes = _shapes(sheets)
     candidates = [title for title, is_table in shapes.items() if is_table] or list(shapes) or list(sheets)[:1]
     if len(candidates) > 1:
-        raise HintedError(
-            Message(
-                "{file} has several sheets: {sheets}.",
-                file=name,
-                sheets=", ".join(candidates),
-            ),
+        raise THNetError(
+            "{file} has several sheets: {sheets}.",
             command_hint="Choose one with --sheet.",
+            file=name,
+            sheets=", ".join(candidates),
         )
     return candidates[0]
 
