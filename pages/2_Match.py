@@ -1,21 +1,28 @@
-"""Match: find each question's entry in an FAQ, or the sentences of a list that mean the same."""
+"""Match: find each question's entry in an FAQ, what the FAQ lacks, and the topics or duplicates of a list."""
+
+import streamlit as st
 
 from thnet.language import t
 from thnet.ui import frame
-from thnet.ui.job_view import current_job, show_job
+from thnet.ui.display import guard
+from thnet.ui.job_view import current_job, show_job, show_recent_jobs
 from thnet.ui.match.forms import keep_uploads, show_forms
 from thnet.ui.match.groups import show_groups
 from thnet.ui.match.matches import show_matches
-from thnet.workspace.jobs.matching import group_upload, match_upload
-from thnet.workspace.jobs.store import is_of_kind
+from thnet.ui.match.quality import show_check
+from thnet.ui.match.starting import KINDS
+from thnet.ui.match.topics import show_topics
 
-frame.set_up(t("Match"), t("Find each question's entry in an FAQ, or the duplicates in a list."))
+VIEWS = {"match": show_matches, "faq-check": show_check, "topics": show_topics, "dedupe": show_groups}
 
-job = current_job(match_upload, group_upload)
+frame.set_up(t("Match"), t("Find each question's entry in an FAQ, measure it, and see what the FAQ lacks."))
+
+job = current_job(*KINDS)
 if job is None:
-    show_forms(frame.matcher())
+    show_forms()
 else:
     keep_uploads()
-    if show_job(job).state == "done":
-        show = show_matches if is_of_kind(job, match_upload) else show_groups
-        show(job)
+    with st.container(), guard():
+        if show_job(job).state == "done":
+            VIEWS[job.kind](job)
+    show_recent_jobs(*KINDS)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import io
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -19,6 +20,7 @@ COMMANDS = {
     "train": "Train or fine-tune a model on labelled pairs.",
     "ablate": "Run a study that compares settings on labelled pairs.",
     "match": "Find the best FAQ entries for each question.",
+    "topics": "Find the topics of a list of questions.",
     "dedupe": "Group the sentences of a list that mean the same.",
 }
 
@@ -41,7 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows defaults to a code page without Chinese.
+        # A pipe on Windows defaults to a code page without Chinese, and a file's name may not be Unicode at all.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # An exception, unlike the signal's own way, lets a command remove its drafts.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     args = build_parser(words[0] if words else None).parse_args(words)
     try:
         args.run(args)

@@ -1,1 +1,1 @@
-"""The Match page: questions against an FAQ, and duplicates in a list."""
+"""The Match page: questions against an FAQ, the FAQ's check, topics, and duplicates."""

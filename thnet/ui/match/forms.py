@@ -1,129 +1,165 @@
-"""Choosing an FAQ and questions, or a list. A typed question is answered at once; files go to a job."""
+"""The page while no job is open. A typed question is answered at once; files go to a job."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from thnet.analysis.lists import SentenceList
-from thnet.analysis.retrieval import DEFAULT_TOP, Faq
-from thnet.analysis.shortlist import MAX_SENTENCES, check_task
-from thnet.inference.matcher import Matcher
+from thnet.analysis.faq.answers import find_right_column
+from thnet.analysis.retrieval import DEFAULT_THRESHOLD, DEFAULT_TOP, for_matching
+from thnet.analysis.shortlist import check_task
+from thnet.analysis.topics.finding import check_size
 from thnet.language import t
-from thnet.messages import Message, THNetError
-from thnet.paths import SAMPLES
-from thnet.ui import frame
+from thnet.tables.faq import FaqTable
+from thnet.ui import frame, visitor
 from thnet.ui.display import guard, plain
-from thnet.ui.job_view import show_recent_jobs, start_job
-from thnet.ui.match import parts
-from thnet.ui.match.matches import show_hits
-from thnet.ui.uploads import choose_text_column, upload_table
-from thnet.ui.widgets import kept, switch
-from thnet.workspace.jobs.matching import describe, group_upload, match_upload
+from thnet.ui.job_view import show_recent_jobs
+from thnet.ui.match import parts, starting
+from thnet.ui.match.asking import ask
+from thnet.ui.match.choosing import ChosenList, choose_faq, choose_list, is_sample
+from thnet.ui.widgets import kept
+from thnet.workspace.model_setup import ModelSetup
 
-EXAMPLE = "退的钱几天能到账"
 PAGE_TOP = 10  # So that the hits of the longest file still fit an Excel sheet.
-LIVE_ENTRIES = 20_000  # A typed question is answered in the server, whose memory all visitors share.
-
-Chosen = tuple[SentenceList, object]  # A list, and a value that changes whenever the list does.
+FAQ_TAB, TOPICS_TAB, DUPLICATES_TAB = range(3)
 
 
-def show_forms(matcher: Matcher) -> None:
-    check_task(matcher)
-    titles = [t("Match against an FAQ"), t("Find duplicates")]
-    faq_tab, list_tab = st.tabs(titles, default=titles[st.session_state.get("match_tab", 0)])
-    with faq_tab, guard():
-        _match_form(matcher)
-    with list_tab, guard():
-        _group_form(matcher)
+def show_forms() -> None:
+    titles = [t("Match against an FAQ"), t("Find topics"), t("Find duplicates")]
+    tabs = st.tabs(titles, default=titles[st.session_state.get("match_tab", FAQ_TAB)])
+    show_recent_jobs(*starting.KINDS)
+    label = t("The FAQ: see what was understood, or upload your own")
+    with tabs[FAQ_TAB], st.expander(label, icon=":material/upload_file:", key="match_faq_box"):
+        faq = choose_faq()
+    with tabs[TOPICS_TAB], guard():
+        _topics_form(faq)
+    with tabs[DUPLICATES_TAB], guard():
+        _duplicates_form()
+    with tabs[FAQ_TAB], guard():  # Last, so that the rest of the page is there while an FAQ is learnt.
+        _faq_form(faq)
 
 
 def keep_uploads() -> None:
-    """Streamlit forgets an upload that a run does not draw, and after one job a visitor often wants another."""
-    st.html("<style>div:has(> .st-key-match_kept) { display: none; }</style>")
-    with st.container(key="match_kept"):
-        _choose_faq()
+    """After one job a visitor often wants another with the same files."""
+    with _hidden():
+        choose_faq()
+        _choose_questions()
+        _choose_log()
         _choose_sentences()
 
 
-def _match_form(matcher: Matcher) -> None:
-    with st.expander(t("The FAQ: see it, or upload your own"), icon=":material/upload_file:", key="match_faq_box"):
-        chosen = _choose_faq()
-    if chosen is None:
-        st.info(t("The FAQ cannot be used yet. Open the box above to see what it needs."))
-        return
-    faq, source = chosen
+def _hidden() -> DeltaGenerator:
+    """For an upload that is not in view: Streamlit forgets one that a run does not draw."""
+    st.html("<style>div:has(> .st-key-match_kept) { display: none; }</style>")
+    return st.container(key="match_kept")
+
+
+def _faq_form(faq: FaqTable | None) -> None:
+    setup = _faq_setup()
+    if faq:
+        st.caption(f"{plain(faq.describe())}  \n{plain(setup.line())}")
+    else:
+        st.info(t("The FAQ cannot be used yet. The box above says what it needs."))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        ways = {False: t("One question"), True: t("A file of questions")}
-        name = t("the sample FAQ") if faq.table.path.parent == SAMPLES else faq.table.name
-        label = plain(t("Match against {file}", file=name))
-        many = switch(label, ways, key="match_many")
-        top = st.number_input(t("Entries for each question"), 1, PAGE_TOP, DEFAULT_TOP, key="match_top", width=190)
-        threshold = parts.threshold_slider(matcher.task.threshold, key="match_threshold")
-    if not many:
-        _ask(matcher, faq, source, top, threshold)
+        ways = {"one": t("One question"), "file": t("A file of questions"), "check": t("Check the FAQ")}
+        look: dict[str, Any] = {"default": "one", "required": True, "format_func": ways.__getitem__}
+        way = st.segmented_control(t("What to do"), ways, key="match_way", persist_state="page", **look)
+        threshold = parts.match_threshold(DEFAULT_THRESHOLD, key="match_threshold")
+        label = t("Entries for each question")
+        top = st.number_input(label, 1, PAGE_TOP, DEFAULT_TOP, key="match_top", persist_state="page", width=190)
+    with st.container() if way == "file" else _hidden():
+        questions = _choose_questions()
+    if faq is None:
         return
-    questions = _choose_list(t("A list of questions"), t("Question"), key="questions")
-    if questions and st.button(t("Match the questions"), type="primary", key="match_start"):
-        lists = {"questions": questions[0], "faq": faq}
-        st.session_state["match_tab"] = 0
-        start_job(match_upload, **describe(matcher, frame.own_words(), lists, top=top, threshold=threshold))
-    show_recent_jobs(match_upload)
+    check_task(frame.matcher())
+    if way == "one":
+        ask(setup, faq, top, threshold)
+    elif way == "check":
+        _check_form(setup, faq, threshold)
+    elif questions:
+        _file_form(setup, questions, faq, top, threshold)
 
 
-def _ask(matcher: Matcher, entries: SentenceList, source: object, top: int, threshold: float) -> None:
-    with st.empty():  # The same slot in every run, or what follows would jump and be drawn twice.
-        source = (source, matcher.inputs, matcher.task)
-        entries, faq = kept("match_index", source, lambda: _index(matcher, entries))
-        parts.warn_unread(entries, faq.notes)
-    question = st.text_input(t("Question"), EXAMPLE, key="match_question")
-    if not question.strip():
-        st.info(t("Type a question and press Enter."))
+def _check_form(setup: ModelSetup, faq: FaqTable, threshold: float) -> None:
+    st.text(t("Finds entries that overlap and phrasings that are misplaced, and tries the FAQ on its own phrasings."))
+    if _start_button(t("Start the check"), FAQ_TAB, key="check_start"):
+        starting.start_check(setup, faq, threshold)
+
+
+def _file_form(setup: ModelSetup, chosen: ChosenList, faq: FaqTable, top: int, threshold: float) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        right_column = _choose_right_column(chosen, faq)
+        if _start_button(t("Match the questions"), FAQ_TAB, key="match_start"):
+            starting.start_match(setup, chosen.sentences, faq, top=top, threshold=threshold, right_column=right_column)
+
+
+def _choose_right_column(chosen: ChosenList, faq: FaqTable) -> int | None:
+    questions = chosen.sentences
+    guess = kept("match_right_column", (chosen.key, id(faq)), lambda: find_right_column(questions, faq))
+    titles = {-1: t("(none)")} | {column: questions.table.columns[column] for column in questions.other_columns}
+    column = st.selectbox(
+        t("Right entry, if you know it"),
+        titles,
+        0 if guess is None else list(titles).index(guess),
+        titles.__getitem__,
+        key=f"{chosen.key}_right_{guess}",
+        help=t("With each question's standard question, intent or answer, the match is measured. Blank means none."),
+        width=260,
+    )
+    return None if column == -1 else column
+
+
+def _topics_form(faq: FaqTable | None) -> None:
+    chosen = _choose_log()
+    if chosen is None:
         return
-    hits = faq.search([question], top=top)
-    if hits.notes:
-        raise THNetError(hits.notes[0])
-    show_hits(lambda: matcher, question, entries, hits, 0, threshold)
-
-
-def _index(matcher: Matcher, entries: SentenceList) -> tuple[SentenceList, Faq]:
-    if entries.table.count_rows(stop=LIVE_ENTRIES + 1) > LIVE_ENTRIES:
-        raise THNetError(
-            "A typed question can search up to {limit:,} entries. For this FAQ, choose a file of questions.",
-            limit=LIVE_ENTRIES,
-        )
-
-    def progress(done: float, total: float | None, stage: Message | None) -> None:
-        st.progress(done / (total or 1), t(stage) if stage else None)
-
-    try:
-        return entries, Faq(matcher, entries.texts(), progress=progress)
-    finally:
-        st.empty()
-
-
-def _group_form(matcher: Matcher) -> None:
-    chosen = _choose_sentences()
+    log = chosen.sentences
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        threshold = parts.threshold_slider(matcher.task.threshold, key="group_threshold")
-        if chosen and st.button(t("Group the sentences"), type="primary", key="group_start"):
-            lists = {"sentences": chosen[0]}
-            st.session_state["match_tab"] = 1
-            start_job(group_upload, **describe(matcher, frame.own_words(), lists, threshold=threshold))
-    show_recent_jobs(group_upload)
+        pressed = _start_button(t("Find the topics"), TOPICS_TAB, key="topics_start")
+        if faq:
+            label = plain(t("Name each topic's nearest entry in {faq}", faq=faq.table.name))
+            related = is_sample(log.table) == is_sample(faq.table)  # The sample FAQ says nothing about a user's log.
+            faq = faq if st.checkbox(label, related, key=f"topics_faq_{related}") else None
+    if pressed:
+        check_size(log.texts(), frame.matcher().max_length)
+        if faq:
+            check_task(frame.matcher())
+        starting.start_topics(_faq_setup(), log, faq)
 
 
-def _choose_faq() -> Chosen | None:
-    return _choose_list(t("An FAQ, with a row for each entry"), t("FAQ question"), key="faq")
+def _duplicates_form() -> None:
+    chosen = _choose_sentences()
+    matcher = frame.matcher()
+    check_task(matcher)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        help_text = t("The least probability that counts as the same. Raise it for fewer and safer results.")
+        threshold = parts.threshold_slider(matcher.task.threshold, key="group_threshold", help=help_text)
+        if chosen and _start_button(t("Group the sentences"), DUPLICATES_TAB, key="group_start"):
+            starting.start_grouping(frame.setup(), chosen.sentences, threshold)
 
 
-def _choose_sentences() -> Chosen | None:
-    return _choose_list(t("A list of sentences"), t("Sentence"), key="sentences", sample="questions")
+def _faq_setup() -> ModelSetup:
+    """The sidebar's, but with the task for matching until the visitor has chosen one, as the command does."""
+    if visitor.choices().task:
+        return frame.setup()
+    return replace(frame.setup(), task=for_matching(frame.matcher()).task.name)
 
 
-def _choose_list(label: str, role: str, *, key: str, sample: str = "") -> Chosen | None:
-    upload = upload_table(label, key=f"match_{key}", sample=SAMPLES / f"{sample or key}.csv", max_rows=MAX_SENTENCES)
-    if upload and upload.table.path.parent == SAMPLES:
-        st.caption(t("Until you upload a file, this sample is used."))
-    if upload is None or (column := choose_text_column(upload, role)) is None:
-        return None
-    return SentenceList(upload.table, column), (upload.key, column)
+def _start_button(label: str, tab: int, *, key: str) -> bool:
+    """Back from the job leads to `tab`."""
+    return st.button(label, type="primary", key=key, on_click=st.session_state.update, args=({"match_tab": tab},))
+
+
+def _choose_questions() -> ChosenList | None:
+    return choose_list(t("A list of questions"), t("Question"), key="questions")
+
+
+def _choose_log() -> ChosenList | None:
+    return choose_list(t("A log of questions"), t("Question"), key="log")
+
+
+def _choose_sentences() -> ChosenList | None:
+    return choose_list(t("A list of sentences"), t("Sentence"), key="sentences")

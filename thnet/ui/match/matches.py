@@ -1,85 +1,100 @@
-"""Questions with their hits, and the explanation of one hit."""
+"""A finished match: its questions with their entries, and its figures, all at the threshold that is shown."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
 
 import numpy as np
 import streamlit as st
 
-from thnet.analysis.lists import SentenceList, write_matches
-from thnet.analysis.retrieval import Hits
-from thnet.inference.matcher import Matcher
+from thnet.analysis.lists import write_matches
+from thnet.analysis.matched import MatchedQuestions
 from thnet.language import t
-from thnet.ui.display import plain, section
-from thnet.ui.match import parts
+from thnet.reports.match import tables
+from thnet.reports.match.report import match_report
+from thnet.ui.display import guard, plain, section
+from thnet.ui.downloads import report_button
+from thnet.ui.match import parts, starting
+from thnet.ui.match.asking import show_hits
+from thnet.ui.match.quality import show_figures
 from thnet.ui.widgets import kept, switch
 from thnet.workspace.jobs.job import Job
-from thnet.workspace.jobs.matching import Matched, load_matched
+from thnet.workspace.jobs.matching import MatchRequest, load_matched
 
 
 def show_matches(job: Job) -> None:
-    found = kept("match_results", job.id, lambda: load_matched(job.folder, job.parameters))
-    questions, hits = found.questions, found.hits
-    summary = st.container(horizontal=True, vertical_alignment="center")
-    parts.warn_unread(found.faq, found.faq_notes)
-    parts.warn_unread(questions, hits.notes)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        threshold = parts.threshold_slider(job.parameters["threshold"], key=f"{job.id}_threshold")
-        matched = hits.matched(threshold)
-        kinds = {"all": t("All"), "match": t("With a match"), "none": t("No match")}
-        kind = switch(t("Show"), kinds, key=f"{job.id}_kind")
-        wanted = parts.search_box(questions, key=f"{job.id}_search")
-        chunks = [(questions.rows, hits)]
-        parts.download_menu(
-            t("Download"), "matches", lambda path: write_matches(path, questions, found.faq, chunks, threshold)
-        )
+    found = kept("match_results", job.id, lambda: load_matched(job))
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        summary = st.container(width="stretch")
+        threshold = parts.match_threshold(job.parameters_as(MatchRequest).threshold, key=f"{job.id}_threshold")
+        _topics_button(job, found, threshold)
     with summary:
-        counts = {"matched": int(matched.sum()), "count": len(matched), "share": matched.mean()}
-        st.markdown(f"**{t('{matched:,} of {count:,} questions have a match ({share:.0%}).', **counts)}**")
-        parts.show_job_model(job)
-    positions = np.flatnonzero(wanted if kind == "all" else wanted & (matched == (kind == "match")))
-    if not len(positions):
+        parts.headline(tables.match_summary(found, threshold), job)
+    if found.pairwise:
+        st.info(t(tables.PAIRWISE), icon=":material/history:")
+    parts.show_warnings(found.warnings)
+    questions_tab, quality_tab = st.tabs([t("Questions"), t("Quality")])
+    with questions_tab, guard():
+        _show_questions(job, found, threshold)
+    with quality_tab, guard():
+        if found.measurement:
+            show_figures(found.measurement, threshold)
+        else:
+            st.text(t("These questions came without their right entries. The FAQ can be tried on its own phrasings."))
+        if st.button(t("Check the FAQ"), icon=":material/fact_check:", key="match_check"):
+            starting.start_check(job.setup, found.faq, threshold)
+
+
+def _topics_button(job: Job, found: MatchedQuestions, threshold: float) -> None:
+    unanswered = np.flatnonzero(found.unanswered(threshold))
+    label = t("Topics of the {count:,} unanswered", count=len(unanswered))
+    if st.button(
+        label, key="match_topics", type="primary", icon=":material/bubble_chart:", disabled=not len(unanswered)
+    ):
+        starting.start_topics(job.setup, found.questions, found.faq, (unanswered, threshold))
+
+
+def _show_questions(job: Job, found: MatchedQuestions, threshold: float) -> None:
+    questions, hits = found.questions, found.hits
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        listed, shown = _filter(job, found, threshold)
+        chunks = [([questions.rows[position] for position in listed], hits.take(listed))]
+        parts.download_menu(
+            t("Download {count:,}", count=len(listed)),
+            "matches",
+            lambda path: write_matches(path, questions, found.faq, chunks, threshold),
+            disabled=not len(listed),
+        )
+        report_button(
+            lambda: match_report(found, threshold, listed, shown=shown, model=job.setup.line()),
+            "match.html",
+            key="match_report",
+        )
+    if not len(listed):
         st.info(t("Nothing fits this search."))
         return
-    position = _pick_question(found, parts.limit_rows(positions), matched)
+    visible = parts.limit_rows(listed)
+    position = int(visible[parts.pick_row(tables.question_table(found, visible, threshold), key="match_row")])
     if position in hits.notes:
         st.info(plain(hits.notes[position]))
         return
     section(t("Best entries"), questions.text(position))
-    show_hits(lambda: parts.job_matcher(job), questions.text(position), found.faq, hits, position, threshold)
+    show_hits(job.setup, questions.text(position), found.faq, hits, position, threshold, pairwise=found.pairwise)
 
 
-def show_hits(
-    matcher: Callable[[], Matcher], question: str, faq: SentenceList, hits: Hits, position: int, threshold: float
-) -> None:
-    """The hits of the question at `position`, and why the one that is picked has its probability."""
-    entries, probabilities = hits.entries[position], hits.probabilities[position]
-    notice = st.empty()
-    if not hits.matched(threshold)[position]:
-        notice.info(t("No match: no entry reaches the threshold. These are the closest."), icon=":material/search_off:")
-    columns = [
-        (t("FAQ question"), parts.texts(faq, entries)),
-        parts.probability_column(probabilities),
-        (t("Verdict"), [_verdict(chance >= threshold) for chance in probabilities]),
-        *parts.other_columns(faq, entries),
-    ]
-    picked = parts.pick_row(columns, key="match_hit", visible=len(entries))
-    parts.explain(matcher, question, faq.text(entries[picked]), listed=probabilities[picked], threshold=threshold)
-
-
-def _pick_question(found: Matched, positions: np.ndarray, matched: np.ndarray) -> int:
-    notes = found.hits.notes
-    closest = parts.texts(found.faq, found.hits.entries[positions, 0])
-    columns: list[parts.Column] = [
-        (t("Row"), [found.questions.rows[position].number for position in positions]),
-        (t("Question"), parts.texts(found.questions, positions)),
-        (t("Closest entry"), ["" if k in notes else text for k, text in zip(positions, closest, strict=True)]),
-        parts.probability_column(found.hits.probabilities[positions, 0]),
-        (t("Verdict"), [t(notes[k]) if k in notes else _verdict(matched[k]) for k in positions]),
-    ]
-    return int(positions[parts.pick_row(columns, key="match_row")])
-
-
-def _verdict(matched: bool) -> str:
-    return f"✓ {t('Match')}" if matched else f"✗ {t('No match')}"
+def _filter(job: Job, found: MatchedQuestions, threshold: float) -> tuple[np.ndarray, str]:
+    """The questions that the visitor wants listed, and that choice in words."""
+    matched = found.hits.matched(threshold)
+    filters = {
+        "all": (t("All"), np.ones_like(matched)),
+        "match": (t("With a match"), matched),
+        "none": (t("No match"), found.unanswered(threshold)),
+    }
+    if found.measurement:
+        filters["wrong"] = (t("Wrong or missed"), found.mistaken(threshold))
+    if found.hits.notes:
+        filters["unread"] = (t("Not read"), ~matched & ~found.unanswered(threshold))
+    title, fits = filters[switch(t("Show"), {name: filters[name][0] for name in filters}, key=f"{job.id}_kind")]
+    if wanted := parts.search_box(key=f"{job.id}_search"):
+        title = t("{filter}, with “{text}”", filter=title, text=wanted)
+        fits = fits & parts.holding(found.questions, wanted)
+    listed = np.flatnonzero(fits)
+    return listed, t("{filter}: {listed:,} of {count:,}", filter=title, listed=len(listed), count=len(fits))

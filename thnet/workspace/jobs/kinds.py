@@ -5,7 +5,9 @@ KINDS = {
     "batch": "thnet.workspace.jobs.batch:score_upload",
     "batch-download": "thnet.workspace.jobs.batch_download:write_download",
     "match": "thnet.workspace.jobs.matching:match_upload",
-    "dedupe": "thnet.workspace.jobs.matching:group_upload",
+    "faq-check": "thnet.workspace.jobs.matching:check_upload",
+    "topics": "thnet.workspace.jobs.topics:find_upload_topics",
+    "dedupe": "thnet.workspace.jobs.grouping:group_upload",
     "study": "thnet.workspace.jobs.training:run_ablation",
     "fine-tuning": "thnet.workspace.jobs.training:run_fine_tuning",
 }

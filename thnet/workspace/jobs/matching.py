@@ -1,93 +1,128 @@
-"""The jobs that match uploaded questions against an FAQ, and that group an uploaded list."""
+"""The jobs that match questions against an FAQ, and that check an FAQ by itself."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from thnet.analysis.duplicates import SentenceGroups, group_sentences
-from thnet.analysis.lists import SentenceList
-from thnet.analysis.retrieval import Faq, Hits
-from thnet.inference.matcher import Matcher
-from thnet.knowledge.lexicon import Words
+import numpy as np
+
+from thnet.analysis.faq.answers import read_right_entries
+from thnet.analysis.faq.checking import Finding, check_faq
+from thnet.analysis.faq.measuring import FaqMeasurement, cross_validate, measure_faq
+from thnet.analysis.lists import faq_warnings
+from thnet.analysis.matched import CheckedFaq, MatchedQuestions
+from thnet.analysis.retrieval import Hits
 from thnet.messages import Message, THNetError
-from thnet.tables.reader import open_table
+from thnet.records import Record
+from thnet.tables.faq import FaqEntry, FaqTable
+from thnet.tables.faq_layout import FaqLayout
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.lists import FAQ, QUESTIONS, RESULTS, StoredFaq, StoredList, learn, load_matcher
 from thnet.workspace.jobs.progress import Progress
-from thnet.workspace.jobs.result_files import DAMAGED, open_archive, save_archive
+from thnet.workspace.jobs.result_files import open_archive, save_archive
 
-RESULTS = "results.npz"
-
-
-@dataclass(frozen=True)
-class Matched:
-    questions: SentenceList
-    faq: SentenceList
-    hits: Hits
-    faq_notes: dict[int, Message]  # The entries that were left out.
+_MEASURED = "measured_"  # Starts the names of a FaqMeasurement's arrays.
 
 
-@dataclass(frozen=True)
-class Grouped:
-    sentences: SentenceList
-    grouping: SentenceGroups
+class CheckRequest(Record):
+    faq: StoredFaq
+    threshold: float
+    learnt_before: list[Path]
 
 
-def describe(matcher: Matcher, words: Words, lists: dict[str, SentenceList], **settings: float) -> dict[str, Any]:
-    """The `parameters`, `files` and `title` to submit a job with.
+class MatchRequest(CheckRequest):
+    FORMAT = 2
 
-    lists: "questions" and "faq" for `match_upload`, "sentences" for `group_upload`.
-    settings: `threshold`, and `top` for `match_upload`.
-    """
-    tables = {
-        role: {"options": each.table.options, "column": each.column, "size": each.table.path.stat().st_size}
-        for role, each in lists.items()
-    }
-    return {
-        "parameters": {"model": matcher.name, "task": matcher.task.name, "words": words, **tables, **settings},
-        "files": {role: each.table.path for role, each in lists.items()},
-        "title": " → ".join(each.table.name for each in lists.values()),
-    }
+    questions: StoredList
+    top: int
+    right_column: int | None = None  # Of the questions' table: each one's right entry.
+
+    @classmethod
+    def upgrade(cls, fields: dict[str, Any], stored_format: int) -> dict[str, Any]:
+        faq = fields["faq"] | {"layout": FaqLayout(fields["faq"]["column"])}
+        return fields | {"faq": faq, "learnt_before": []}
 
 
-def match_upload(folder: Path, parameters: dict[str, Any], progress: Progress) -> None:
-    questions, entries = (_open_list(folder, parameters, role).texts() for role in ("questions", "faq"))
-    faq = Faq(_load_matcher(parameters, progress), entries, progress=progress)
-    hits = faq.search(questions, top=parameters["top"], progress=progress)
-    notes = {"notes": list(hits.notes.items()), "faq_notes": list(faq.notes.items())}
-    save_archive(folder / RESULTS, notes, entries=hits.entries, probabilities=hits.probabilities)
+class MatchNotes(Record):
+    FORMAT = 2
+
+    notes: list[tuple[int, Message]]  # Of questions that could not be read.
+    faq_notes: list[tuple[tuple[int, int], Message]]  # Of phrasings, by entry and position.
+    warnings: list[Message]  # About the right entries.
+    pairwise: bool = False
+
+    @classmethod
+    def upgrade(cls, fields: dict[str, Any], stored_format: int) -> dict[str, Any]:
+        faq_notes = [((row, 0), note) for row, note in fields["faq_notes"]]
+        return fields | {"faq_notes": faq_notes, "warnings": [], "pairwise": True}
 
 
-def load_matched(folder: Path, parameters: dict[str, Any]) -> Matched:
-    questions, faq = (_open_list(folder, parameters, role) for role in ("questions", "faq"))
-    with open_archive(folder / RESULTS) as (details, arrays):
-        hits = Hits(arrays["entries"], arrays["probabilities"], dict(details["notes"]))
-        return Matched(questions, faq, hits, dict(details["faq_notes"]))
+class CheckNotes(Record):
+    findings: list[Finding]
+    warnings: list[Message]
+    not_measured: Message | None  # Why the FAQ could not be tried on its own phrasings.
 
 
-def group_upload(folder: Path, parameters: dict[str, Any], progress: Progress) -> None:
-    texts = _open_list(folder, parameters, "sentences").texts()
-    matcher = _load_matcher(parameters, progress)
-    arrays = dict(vars(group_sentences(matcher, texts, threshold=parameters["threshold"], progress=progress)))
-    save_archive(folder / RESULTS, {"notes": list(arrays.pop("notes").items())}, **arrays)
+def match_upload(job: Job, progress: Progress) -> None:
+    request = job.parameters_as(MatchRequest)
+    questions, table = request.questions.open(job.folder / QUESTIONS), request.faq.open(job.folder / FAQ)
+    texts = questions.texts()
+    right = None if request.right_column is None else read_right_entries(questions, table, request.right_column)
+    faq = learn(load_matcher(job, progress), table, request.learnt_before, progress)
+    hits = faq.search(texts, top=request.top, progress=progress)
+    measurement = measure_faq(faq, texts, right.entries, hits=hits, progress=progress) if right else None
+    notes = MatchNotes(
+        notes=list(hits.notes.items()), faq_notes=list(faq.notes.items()), warnings=right.warnings if right else []
+    )
+    arrays = {"entries": hits.entries, "probabilities": hits.probabilities, "phrasings": hits.phrasings}
+    save_archive(job.folder / RESULTS, notes, **arrays, **_measured_arrays(measurement))
 
 
-def load_grouped(folder: Path, parameters: dict[str, Any]) -> Grouped:
-    sentences = _open_list(folder, parameters, "sentences")
-    with open_archive(folder / RESULTS) as (details, arrays):
-        found = SentenceGroups(
-            arrays["groups"], arrays["representatives"], arrays["probabilities"], dict(details["notes"])
-        )
-        return Grouped(sentences, found)
+def load_matched(job: Job) -> MatchedQuestions:
+    request = job.parameters_as(MatchRequest)
+    questions = request.questions.open(job.folder / QUESTIONS)
+    with open_archive(job.folder / RESULTS, MatchNotes) as (stored, arrays):
+        entries = arrays["entries"]
+        phrasings = np.zeros_like(entries) if stored.pairwise else arrays["phrasings"]
+        hits = Hits(entries, arrays["probabilities"], dict(stored.notes), phrasings)
+        measurement = _measurement(arrays)
+    faq = _row_by_row(request.faq, job.folder / FAQ) if stored.pairwise else request.faq.open(job.folder / FAQ)
+    warnings = [*faq_warnings(faq, dict(stored.faq_notes)), *stored.warnings]
+    warnings += [questions.unread(hits.notes)] if hits.notes else []
+    return MatchedQuestions(questions, faq, hits, measurement, warnings, pairwise=stored.pairwise)
 
 
-def _load_matcher(parameters: dict[str, Any], progress: Progress) -> Matcher:
-    progress(stage=Message("Loading the model…"))
-    return Matcher.load(parameters["model"], task=parameters["task"], words=parameters["words"])
+def check_upload(job: Job, progress: Progress) -> None:
+    request = job.parameters_as(CheckRequest)
+    table = request.faq.open(job.folder / FAQ)
+    faq = learn(load_matcher(job, progress), table, request.learnt_before, progress)
+    findings = check_faq(faq, progress=progress)
+    try:
+        measurement, not_measured = cross_validate(faq, progress=progress), None
+    except THNetError as error:
+        measurement, not_measured = None, error.message
+    notes = CheckNotes(findings=findings, warnings=faq_warnings(table, faq.notes), not_measured=not_measured)
+    save_archive(job.folder / RESULTS, notes, **_measured_arrays(measurement))
 
 
-def _open_list(folder: Path, parameters: dict[str, Any], role: str) -> SentenceList:
-    path, stored = folder / role, parameters[role]
-    if not path.is_file() or path.stat().st_size != stored["size"]:
-        raise THNetError(DAMAGED)
-    return SentenceList(open_table(path, **stored["options"]), stored["column"])
+def load_checked(job: Job) -> CheckedFaq:
+    faq = job.parameters_as(CheckRequest).faq.open(job.folder / FAQ)
+    with open_archive(job.folder / RESULTS, CheckNotes) as (stored, arrays):
+        return CheckedFaq(faq, stored.findings, _measurement(arrays) or stored.not_measured, stored.warnings)
+
+
+def _row_by_row(stored: StoredFaq, path: Path) -> FaqTable:
+    """The FAQ as results of format 1 count it: each row is an entry, with one phrasing."""
+    table, column = stored.open_table(path), stored.layout.question
+    entries = [FaqEntry(row.cells, [row.text(column)], [row.number]) for row in table.rows()]
+    return FaqTable(table, stored.layout, entries)
+
+
+def _measured_arrays(measurement: FaqMeasurement | None) -> dict[str, np.ndarray]:
+    return {_MEASURED + name: array for name, array in vars(measurement).items()} if measurement else {}
+
+
+def _measurement(arrays: Any) -> FaqMeasurement | None:
+    found = {name.removeprefix(_MEASURED): arrays[name] for name in arrays if name.startswith(_MEASURED)}
+    return FaqMeasurement(**found) if found else None

@@ -1,0 +1,50 @@
+"""A finished match, and a finished check of an FAQ: all that their pages and reports show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from thnet.analysis.faq.checking import Finding
+from thnet.analysis.faq.measuring import OUTSIDE, FaqMeasurement
+from thnet.analysis.lists import SentenceList
+from thnet.analysis.retrieval import Hits
+from thnet.analysis.shortlist import UNREAD
+from thnet.messages import Message
+from thnet.tables.faq import FaqTable
+
+
+@dataclass(frozen=True)
+class MatchedQuestions:
+    questions: SentenceList
+    faq: FaqTable
+    hits: Hits
+    measurement: FaqMeasurement | None  # If the questions came with their right entries.
+    warnings: list[Message]
+    pairwise: bool = False  # As release 1.1.0 matched: by each pair's probability, which need not fall with rank.
+
+    def unanswered(self, threshold: float) -> np.ndarray:
+        """Whether each question could be read, and has no match."""
+        return ~self.hits.matched(threshold) & (self.hits.entries[:, 0] != UNREAD)
+
+    def mistaken(self, threshold: float) -> np.ndarray:
+        """Whether each question gets a wrong match, or none although an entry answers it."""
+        if self.measurement is None:
+            return np.zeros(len(self.hits.entries), bool)
+        inside, first = self.measurement.right != OUTSIDE, self.measurement.ranks == 0
+        return np.where(self.hits.matched(threshold), ~first, inside)
+
+    def answers(self, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each question's first entry that reaches the threshold, or else its closest, and its probability."""
+        ranks = (self.hits.probabilities >= threshold).argmax(1)
+        questions = np.arange(len(ranks))
+        return self.hits.entries[questions, ranks], self.hits.probabilities[questions, ranks]
+
+
+@dataclass(frozen=True)
+class CheckedFaq:
+    faq: FaqTable
+    findings: list[Finding]
+    measurement: FaqMeasurement | Message  # On its own phrasings, or why there is none.
+    warnings: list[Message]

@@ -1,0 +1,97 @@
+"""How well an FAQ answers, and what to mend in it."""
+
+from __future__ import annotations
+
+import numpy as np
+import streamlit as st
+
+from thnet.analysis.faq.checking import KIND_TITLES, Finding
+from thnet.analysis.faq.measuring import FIGURE_TITLES, FaqMeasurement
+from thnet.analysis.matched import CheckedFaq
+from thnet.language import t
+from thnet.messages import Message
+from thnet.reports.match import charts, tables
+from thnet.reports.match.report import check_report
+from thnet.tables.writer import write_table
+from thnet.ui.display import guard, plain, section
+from thnet.ui.downloads import chart_downloads, report_button
+from thnet.ui.match import parts
+from thnet.ui.widgets import kept
+from thnet.workspace.jobs.job import Job
+from thnet.workspace.jobs.matching import CheckRequest, load_checked
+
+HEADLINE_FIGURES = ("top1", "baseline_top1", "answered_right", "false_answers")
+
+
+def show_check(job: Job) -> None:
+    checked = kept("match_results", job.id, lambda: load_checked(job))
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        parts.headline(t(checked.faq.describe()), job)
+        threshold = parts.match_threshold(job.parameters_as(CheckRequest).threshold, key=f"{job.id}_threshold")
+        report_button(
+            lambda: check_report(checked, threshold, model=job.setup.line()), "check.html", key="check_report"
+        )
+    parts.show_warnings(checked.warnings)
+    findings_tab, quality_tab = st.tabs([t("Findings: {count:,}", count=len(checked.findings)), t("Quality")])
+    with findings_tab, guard():
+        _show_findings(checked)
+    with quality_tab, guard():
+        if isinstance(checked.measurement, Message):
+            st.info(plain(checked.measurement))
+        else:
+            st.text(t(tables.CROSS_VALIDATED))
+            show_figures(checked.measurement, threshold)
+
+
+def show_figures(measurement: FaqMeasurement, threshold: float) -> None:
+    figures = measurement.figures(threshold)
+    with st.container(horizontal=True, key="match_figures"):
+        for name in HEADLINE_FIGURES:
+            estimate = getattr(figures, name)
+            st.metric(t(FIGURE_TITLES[name]), f"{estimate.value:.1%}" if estimate else None, border=True)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        section(t("All figures"), tables.figure_basis(figures, threshold))
+        parts.show_table(tables.figure_table(figures), visible=len(FIGURE_TITLES))
+    with right:
+        section(t(tables.CURVE), t(tables.CURVE_HELP))
+        curve = charts.threshold_curve(measurement, threshold)
+        st.altair_chart(curve, width="stretch")
+        chart_downloads(curve, "threshold", key="match_curve")
+
+
+def _show_findings(checked: CheckedFaq) -> None:
+    by_kind = {kind: [finding for finding in checked.findings if finding.kind == kind] for kind in KIND_TITLES}
+    titles = {kind: f"{t(title)} ({len(by_kind[kind]):,})" for kind, title in KIND_TITLES.items()}
+    first = next((kind for kind in by_kind if by_kind[kind]), next(iter(by_kind)))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = st.pills(
+            t("Show"), titles, default=first, required=True, format_func=titles.__getitem__, key="check_kind"
+        )
+        findings = by_kind[kind or first]
+        columns = tables.finding_table(checked.faq, findings)
+        header, rows = [title for title, _ in columns], list(zip(*(cells for _, cells in columns), strict=True))
+        label = t("Download {count:,}", count=len(findings))
+        parts.download_menu(label, "findings", lambda path: write_table(path, header, rows), disabled=not findings)
+    if not findings:
+        st.success(t("Nothing of this kind was found."), icon=":material/check:")
+        return
+    shown = len(parts.limit_rows(np.arange(len(findings))))
+    _show_finding(
+        checked, findings[parts.pick_row(tables.finding_table(checked.faq, findings[:shown]), key="check_row")]
+    )
+
+
+def _show_finding(checked: CheckedFaq, finding: Finding) -> None:
+    """The entries that it is about, side by side, with its examples marked."""
+    section(t("Examples"), t(finding.message))
+    entries = [checked.faq.entries[entry] for entry in (finding.entry, finding.other) if entry is not None]
+    for column, entry in zip(st.columns(2), entries, strict=False):
+        places = sorted(range(len(entry.phrasings)), key=lambda place: entry.phrasings[place] not in finding.examples)
+        phrasings = [entry.phrasings[place] for place in places]
+        columns: list[tables.TitledCells] = [
+            (t("Row"), [entry.rows[place] for place in places]),
+            (entry.question, [f"▸ {text}" if text in finding.examples else text for text in phrasings]),
+        ]
+        with column:
+            parts.show_table(columns)
