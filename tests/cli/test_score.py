@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import signal
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -133,6 +134,18 @@ def test_an_error_cell_gets_a_note_only_in_place_of_a_sentence(score, tmp_path):
     score(source, tmp_path / "out.csv")
     failed, scored = read(tmp_path / "out.csv")
     assert not failed["prediction"] and "#N/A" in failed["note"] and scored["prediction"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without a signal")
+def test_sigterm_leaves_no_draft(score, source, tmp_path, monkeypatch):
+    monkeypatch.setattr(scoring, "score_rows", lambda *_: signal.raise_signal(signal.SIGTERM))
+    usual = signal.signal(signal.SIGTERM, lambda *_: pytest.fail("The command would have died on the spot."))
+    try:
+        with pytest.raises(SystemExit):
+            score(source, tmp_path / "out" / "scored.xlsx")
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+    assert list((tmp_path / "out").iterdir()) == []
 
 
 def test_a_fault_late_in_the_file_leaves_no_output(score, tmp_path, capsys):
