@@ -12,7 +12,6 @@ from streamlit.errors import StreamlitPageNotFoundError
 from thnet import language
 from thnet.inference.catalogue import DEFAULT_MODEL, list_models
 from thnet.inference.matcher import Matcher
-from thnet.knowledge.lexicon import Words
 from thnet.knowledge.sources import openhownet_ready
 from thnet.language import t
 from thnet.reports.document import STYLES
@@ -47,10 +46,6 @@ def set_up(title: str, purpose: str) -> None:
     st.html(f'<header class="th-page"><h1>{escape(title)}</h1><p>{escape(purpose)}</p></header>')
     with picker, guard():
         _model_picker()
-
-
-def own_words() -> Words:
-    return visitor.store().words()
 
 
 def setup() -> ModelSetup:

@@ -21,7 +21,7 @@ from thnet.workspace.jobs.records import State, Status
 PARAMETER = "job"
 
 
-def start_job(kind: store.Kind, parameters: Record | Mapping[str, Any], **options: Any) -> None:
+def start_job(kind: str, parameters: Record | Mapping[str, Any], **options: Any) -> None:
     """Submit a job for this visitor and open it. `options` are those of `store.submit`."""
     open_job(store.submit(kind, parameters, owner=visitor.identity(), **options))
     st.rerun()
@@ -34,7 +34,7 @@ def open_job(job: Job | None) -> None:
         st.query_params.pop(PARAMETER, None)
 
 
-def current_job(*kinds: store.Kind) -> Job | None:
+def current_job(*kinds: str) -> Job | None:
     """The job in the page's address, if it is of one of these kinds."""
     wanted = st.query_params.get(PARAMETER)
     job = store.find_job(wanted)
@@ -73,7 +73,7 @@ def show_job(job: Job, *, live: Callable[[], None] | None = None, resumable: boo
     return status
 
 
-def show_recent_jobs(*kinds: store.Kind) -> None:
+def show_recent_jobs(*kinds: str) -> None:
     """This visitor's own jobs, each a click away."""
     jobs = store.list_jobs(visitor.identity(), *kinds)
     if not jobs:

@@ -6,28 +6,30 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from thnet.messages import Message, THNetError
 from thnet.paths import atomic
-from thnet.records import Record, from_json, to_json
+from thnet.records import Record
 
 DAMAGED = Message("This job's results are damaged, or come from another version of THNet. Run it again.")
 
 
-def save_archive(path: Path, details: Any, **arrays: Any) -> None:
-    details = details.stored_fields() if isinstance(details, Record) else {"format": 1, **details}
+Details = TypeVar("Details", bound=Record)
+
+
+def save_archive(path: Path, details: Record, **arrays: Any) -> None:
     with atomic(path) as draft, draft.open("wb") as stream:
-        np.savez(stream, details=np.bytes_(to_json(details).encode()), **arrays)
+        np.savez(stream, details=np.bytes_(details.to_json().encode()), **arrays)
 
 
 @contextmanager
-def open_archive(path: Path, record: Any = None) -> Iterator[tuple[Any, Any]]:
+def open_archive(path: Path, record: type[Details]) -> Iterator[tuple[Details, Any]]:
+    """The record, and the arrays by name, which can be read until the block ends."""
     try:
         with path.open("rb") as stream, np.load(stream) as arrays:
-            details = from_json(arrays["details"].item())
-            yield record.from_stored_fields(details, name=path.name) if record else details, arrays
+            yield record.from_json(arrays["details"].item(), name=path.name), arrays
     except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile):
         raise THNetError(DAMAGED) from None

@@ -7,7 +7,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -17,14 +17,11 @@ from thnet.paths import data_folder
 from thnet.records import Record
 from thnet.workspace.jobs.copies import keep_copies, mark_model_deleted
 from thnet.workspace.jobs.job import DISK_FULL, Job, is_disk_full
-from thnet.workspace.jobs.kinds import KINDS
 from thnet.workspace.jobs.records import Spec
 from thnet.workspace.model_setup import ModelSetup
 
 KEEP_DAYS = 30
 _ID = re.compile("[0-9a-f]{32}")
-
-Kind = Callable[..., Any] | str
 
 
 def jobs_folder() -> Path:
@@ -32,7 +29,7 @@ def jobs_folder() -> Path:
 
 
 def submit(
-    kind: Kind,
+    kind: str,
     parameters: Record | Mapping[str, Any],
     *,
     setups: Sequence[ModelSetup] = (),
@@ -41,7 +38,7 @@ def submit(
     owner: str = "",
     queue: Literal["short", "long", "downloads"] = "short",
 ) -> Job:
-    """Queue a job of one of `KINDS`, to run in a process of its own.
+    """Queue a job of one of `kinds.KINDS`, to run in a process of its own.
 
     setups: the models that it uses. It reads them back from `Job.setups`.
     files: copied into the job's folder first, under these names.
@@ -57,7 +54,7 @@ def submit(
             else:
                 (job.folder / name).write_bytes(content)
         Spec(
-            kind=_name(kind),
+            kind=kind,
             parameters=parameters.stored_fields() if isinstance(parameters, Record) else dict(parameters),
             setups=[keep_copies(setup, job.copies_folder(index)) for index, setup in enumerate(setups)],
             title=title,
@@ -80,7 +77,7 @@ def find_job(job_id: str | None) -> Job | None:
     return Job(jobs_folder() / job_id)
 
 
-def list_jobs(owner: str, *kinds: Kind) -> list[Job]:
+def list_jobs(owner: str, *kinds: str) -> list[Job]:
     """One visitor's jobs, of these kinds if any are given, newest first."""
     remove_expired()
     own = [(job, spec) for job, spec in _with_specs() if owner and spec.owner == _digest(owner)]
@@ -88,9 +85,9 @@ def list_jobs(owner: str, *kinds: Kind) -> list[Job]:
     return [job for job, _ in own if is_of_kind(job, *kinds)]
 
 
-def is_of_kind(job: Job, *kinds: Kind) -> bool:
+def is_of_kind(job: Job, *kinds: str) -> bool:
     """A damaged job is of every kind, so that any page can say so and delete it."""
-    return not kinds or not job.readable or job.spec.kind in map(_name, kinds)
+    return not kinds or not job.readable or job.kind in kinds
 
 
 def jobs_ahead(job: Job) -> int:
@@ -127,14 +124,6 @@ def _all_jobs() -> list[Job]:
 
 def _with_specs() -> list[tuple[Job, Spec]]:
     return [(job, spec) for job in _all_jobs() if (spec := Spec.load_or_none(job.spec_file))]
-
-
-def _name(kind: Kind) -> str:
-    return (
-        kind
-        if isinstance(kind, str)
-        else {path: name for name, path in KINDS.items()}[f"{kind.__module__}:{kind.__name__}"]
-    )
 
 
 def _digest(owner: str) -> str:

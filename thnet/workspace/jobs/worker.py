@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 import pkgutil
 import sys
@@ -48,9 +47,7 @@ def _run(job: Job, function: str) -> Status:
     progress = Progress(job)
     try:
         progress()
-        run = pkgutil.resolve_name(function)
-        takes_job = len(inspect.signature(run).parameters) == 2
-        result = run(job, progress) if takes_job else run(job.folder, job.parameters, progress)
+        result = pkgutil.resolve_name(function)(job, progress)
     except Cancelled:
         return progress.status.ended("cancelled")
     except Exception as error:
