@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from thnet.tables.reader import open_table
@@ -47,7 +48,7 @@ def tfidf_nearest(faq: Rows, questions: list[str]) -> Answers:
     from thnet.analysis.faq.measuring import tfidf_ranking
 
     with Stopwatch() as learning:
-        nearest = tfidf_ranking([[text] for text, _ in faq], questions)[:, 0]
+        nearest = tfidf_ranking([text for text, _ in faq], np.arange(len(faq)), questions)[:, 0]
     return Answers([faq[row][1] for row in nearest], learning)
 
 

@@ -48,13 +48,24 @@ class Labelled:
         links = coo_array((np.ones(same.sum()), pairs[same].T), shape=(len(places), len(places)))
         return cls(list(places), pairs, same, connected_components(links, directed=False)[1])
 
-    def faqs(self, half: int = 1) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-        """Questions and entries. A meaning with several sentences gives one question. Half 0 is for tuning."""
-        shuffled = np.random.default_rng(0).permutation(len(self.texts))
+    @property
+    def shuffled(self) -> np.ndarray:
+        return np.random.default_rng(0).permutation(len(self.texts))
+
+    def paraphrases(self) -> list[list[int]]:
+        """The sentences of each meaning that has several. Every other one is for tuning, and the rest for measuring."""
         by_meaning: dict[int, list[int]] = {}
-        for position in shuffled:
+        for position in self.shuffled:
             by_meaning.setdefault(self.meanings[position], []).append(position)
-        asked, answers = np.array([found[:2] for found in by_meaning.values() if len(found) > 1][half::2]).T
+        return [found for found in by_meaning.values() if len(found) > 1]
+
+    def tuning_meanings(self) -> list[list[str]]:
+        return [self.take(np.array(found)) for found in self.paraphrases()[::2]]
+
+    def faqs(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """Questions and entries. A meaning with several sentences gives one question."""
+        shuffled = self.shuffled
+        asked, answers = np.array([found[:2] for found in self.paraphrases()[1::2]]).T
         return {
             "an entry for each question": (asked[:SMALL_FAQ], answers[:SMALL_FAQ]),
             "every other sentence": (asked, shuffled[~np.isin(shuffled, asked)]),

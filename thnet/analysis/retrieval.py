@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
-from thnet.analysis.shortlist import UNREAD, Index, Progress, Text, as_list, as_texts, encode, quiet
+from thnet.analysis.faq.evidence import SHORTLIST, Evidence, gather_evidence
+from thnet.analysis.faq.learning import learn
+from thnet.analysis.faq.phrasings import EncodedPhrasings, Phrasings, encode_questions
+from thnet.analysis.shortlist import UNREAD, Progress, Text, as_list, as_texts, check_task, quiet
 from thnet.chunks import chunks
 from thnet.inference.matcher import Encoded, Matcher
 from thnet.messages import Message, THNetError
@@ -18,6 +20,8 @@ from thnet.tables.faq import FaqTable
 DEFAULT_TOP, MAX_TOP = 3, 100
 DEFAULT_THRESHOLD = 0.5
 INTENT_TASK = "intent"
+_CONTENDER = 0.05  # An entry with less probability takes too little from the first to matter.
+_TWINS = 0.9  # From this probability of the pair network, two entries' only phrasings ask the same.
 
 
 @dataclass(frozen=True)
@@ -42,22 +46,32 @@ class Hits:
 
 
 class Faq:
-    """Entries that are learnt once and searched any number of times."""
+    """Entries that are learnt once and searched any number of times, from any thread.
+
+    entries: each is a question, or a list of phrasings. names: their intents, if those have names that say something.
+    keep: a folder for what is learnt, so that the same FAQ with the same model is learnt only once.
+    """
 
     def __init__(
         self,
         matcher: Matcher,
         entries: Iterable[Text | Iterable[Text]],
         *,
-        names: Sequence[str] = (),
+        names: Iterable[str] = (),
         keep: Path | None = None,
         progress: Progress = quiet,
     ) -> None:
+        check_task(matcher)
         self.matcher = matcher
-        self.entries = [as_texts(e if isinstance(e, list | tuple) else [e]) for e in as_list(entries)]
-        self._places = [(e, k) for e, entry in enumerate(self.entries) for k in range(len(entry))]
-        self.index = Index(matcher, [text for entry in self.entries for text in entry], progress=progress)
-        self.notes = {self._places[position]: note for position, note in self.index.notes.items()}
+        self.entries = [_phrasings_of(entry) for entry in as_list(entries)]
+        self.names = list(map(str, as_texts(names))) or [""] * len(self.entries)
+        if len(self.names) != len(self.entries):
+            raise THNetError("Give one name for each entry.")
+        read = Phrasings.read(self.entries, self.names, matcher.max_length)
+        self.notes = read.notes  # Why a phrasing was left out, by its entry and its position there.
+        lesson = learn(matcher, read, keep=keep, progress=progress)
+        self.phrasings = EncodedPhrasings(matcher, read, lesson.vectors)
+        self.learnt, self.calibration = lesson.learnt, lesson.calibration
 
     @classmethod
     def from_table(
@@ -70,24 +84,45 @@ class Faq:
         """The `top` entries for each question, or all of them if the FAQ has fewer."""
         check_top(top)
         texts = as_texts(questions)
-        read = np.flatnonzero(self.index.places != UNREAD)
-        owners, numbers = np.array(self._places)[read].T
-        shape = (len(texts), min(top, len(set(owners))))
+        shape = (len(texts), min(top, len(self.learnt.entries)))
         hits = Hits(np.full(shape, UNREAD), np.full(shape, np.nan), {}, np.full(shape, UNREAD))
-        for positions in chunks(range(len(texts)), 200):
+        for positions in chunks(range(len(texts)), 500):
             progress(positions[0], len(texts), Message("Matching the questions"))
-            for position, query in zip(positions, encode(self.matcher, [texts[k] for k in positions]), strict=True):
-                if not isinstance(query, Encoded):
-                    hits.notes[position] = query
-                    continue
-                similarities = self.index.similarity([query])[0, self.index.places[read]]
-                order = np.argsort(-similarities, kind="stable")
-                best = order[np.sort(np.unique(owners[order], return_index=True)[1])[:top]]
-                hits.entries[position], hits.phrasings[position] = owners[best], numbers[best]
-                hits.probabilities[position] = np.where(
-                    similarities[best] > 0.9999, 1, expit(15 * (similarities[best] - 0.7))
-                )
+            found = dict(zip(positions, encode_questions(self.matcher, [texts[k] for k in positions]), strict=True))
+            hits.notes.update({position: note for position, note in found.items() if isinstance(note, Message)})
+            if queries := {position: query for position, query in found.items() if isinstance(query, Encoded)}:
+                read = list(queries)
+                best = self._rank(list(queries.values()), shape[1])
+                hits.entries[read], hits.probabilities[read], hits.phrasings[read] = best
         return hits
+
+    def title(self, entry: int) -> str:
+        """What to call an entry: its name, or else its first question."""
+        return self.names[entry] or str(self.entries[entry][0])
+
+    def phrasing(self, row: int) -> str:
+        """A row of `phrasings` as the user wrote it."""
+        return str(self.entries[self.phrasings.owners[row]][self.phrasings.numbers[row]])
+
+    def _rank(self, queries: list[Encoded], top: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        evidence = gather_evidence(queries, self.phrasings, self.learnt, places=max(top, SHORTLIST))
+        probabilities = self._pool_twins(evidence, self.calibration.probabilities(evidence))
+        order = np.argsort(-probabilities, axis=1, kind="stable")[:, :top]
+        entries, best, rows = (np.take_along_axis(a, order, 1) for a in (evidence.entries, probabilities, evidence.closest))
+        return entries, best, self.phrasings.numbers[rows]
+
+    def _pool_twins(self, evidence: Evidence, probabilities: np.ndarray) -> np.ndarray:
+        """A plain list may ask one thing twice. Then both are right, and must not halve each other's probability."""
+        questions, first = np.arange(len(probabilities)), probabilities.argmax(1)
+        contenders = (self.phrasings.sizes[evidence.entries] == 1) & (probabilities >= _CONTENDER)
+        twins = contenders & contenders[questions, first, None]
+        twins[questions, first] = False
+        leaders = [self.phrasings[row] for row in evidence.closest[questions, first][np.nonzero(twins)[0]]]
+        twins[twins] = self.phrasings.same_as(leaders, evidence.closest[twins]) >= _TWINS
+        twins[questions, first] = True
+        # Each keeps its distance from the first, so the order stays.
+        gain = np.minimum((probabilities * twins).sum(1), 1) - probabilities[questions, first]
+        return probabilities + twins * gain[:, None]
 
 
 def for_matching(matcher: Matcher) -> Matcher:
@@ -98,3 +133,7 @@ def for_matching(matcher: Matcher) -> Matcher:
 def check_top(top: int) -> None:
     if not 1 <= top <= MAX_TOP:
         raise THNetError("Ask for 1 to {limit} entries for each question.", limit=MAX_TOP)
+
+
+def _phrasings_of(entry: object) -> list[Text]:
+    return as_texts(entry if isinstance(entry, Iterable) and not isinstance(entry, str | bytes) else [entry]) or [""]

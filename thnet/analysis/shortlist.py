@@ -34,7 +34,7 @@ class Index:
         from sklearn.feature_extraction.text import TfidfVectorizer
 
         check_task(matcher)
-        _check_size(texts, matcher.max_length)
+        check_size(texts, matcher.max_length)
         self.matcher = matcher
         self.sentences: list[Encoded] = []
         self.places = np.full(len(texts), UNREAD)  # Each text's position in `sentences`.
@@ -51,10 +51,7 @@ class Index:
                     self.sentences.append(found)
                 self.places[position] = seen[found.text]
         if not seen:
-            reason = next(iter(self.notes.values()), EMPTY)
-            raise THNetError(
-                "The list has no sentence that the model can read. Check its column. {reason}", reason=reason
-            )
+            raise nothing_readable(self.notes.values())
         self.vectors = np.stack([sentence.vector for sentence in self.sentences])
         self._grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32)
         self._holders = self._grams.fit_transform(seen).T.tocsr()  # (grams, sentences)
@@ -123,7 +120,12 @@ def choose_threshold(matcher: Matcher, threshold: float | None) -> float:
     return matcher.task.threshold if threshold is None else threshold
 
 
-def _check_size(texts: Sequence[Text], max_length: int) -> None:
+def nothing_readable(notes: Iterable[Message]) -> THNetError:
+    reason = next(iter(notes), EMPTY)
+    return THNetError("The list has no sentence that the model can read. Check its column. {reason}", reason=reason)
+
+
+def check_size(texts: Sequence[Text], max_length: int) -> None:
     characters = sum(min(len(text), max_length) for text in texts if isinstance(text, str))
     if len(texts) > MAX_SENTENCES or characters > MAX_CHARACTERS:
         raise THNetError(

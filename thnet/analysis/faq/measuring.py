@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from thnet.analysis.faq.calibration import PRIOR
+from thnet.analysis.faq.evidence import Evidence
+from thnet.analysis.faq.learning import can_calibrate
+from thnet.analysis.faq.phrasings import NAME
+from thnet.analysis.faq.trials import FOLDS, OUTSIDE, askable_rows, run_trials
 from thnet.analysis.metrics import Estimate, proportion
 from thnet.analysis.retrieval import DEFAULT_THRESHOLD, Faq, Hits
 from thnet.analysis.shortlist import UNREAD, Progress, Text, as_texts, quiet
+from thnet.analysis.tuned_pairs import TunedPairs
 from thnet.chunks import chunks
 from thnet.messages import Message, THNetError
 from thnet.text.normaliser import normalise
 
 RANKS = 3  # A right entry further down counts as not found.
-OUTSIDE = -1
-FOLDS = 5
+CROSS_VALIDATED = 2_000  # Phrasings of a larger FAQ are sampled.
+
+_ALL_TUNED_ON = Message("The model was tuned on all of these questions, so they cannot test it. Give newer ones.")
 
 FIGURE_TITLES = {
     "top1": Message("The right entry is first"),
@@ -52,12 +59,19 @@ class FaqFigures:
 
 @dataclass(frozen=True)
 class FaqMeasurement:
-    """What became of each question. Every array is (questions,)."""
+    """What became of each question. The first four arrays are (questions,)."""
 
     right: np.ndarray  # Its right entry, or OUTSIDE.
     ranks: np.ndarray  # Where that entry came, from 0; RANKS if it was not found.
     baseline_ranks: np.ndarray
     probabilities: np.ndarray  # Of the first entry; NaN for a question that could not be read.
+    tuned_on: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # Which others were left out as seen.
+
+    @property
+    def caution(self) -> Message | None:
+        """What to say beside the figures, if anything."""
+        count = len(self.tuned_on)
+        return Message("Left out, since the model was tuned on them: {count:,}.", count=count) if count else None
 
     def figures(self, threshold: float = DEFAULT_THRESHOLD) -> FaqFigures:
         inside, answered, first = self.right != OUTSIDE, self.probabilities >= threshold, self.ranks == 0
@@ -101,48 +115,67 @@ def measure_faq(
     texts = as_texts(questions)
     if hits is None or hits.entries.shape[1] < RANKS:
         hits = faq.search(texts, top=RANKS, progress=progress)
+    normal = [normalise(text) if isinstance(text, str) else "" for text in texts]
+    baseline = tfidf_ranking(faq.phrasings.texts, faq.phrasings.owners, normal)
+    baseline[list(hits.notes)] = UNREAD
+    seen = TunedPairs.of(faq.matcher.checkpoint).holds([(text,) for text in normal])
+    if len(seen) and seen.all():
+        raise THNetError(_ALL_TUNED_ON)
     return FaqMeasurement(
-        right=np.array([min(entries, default=OUTSIDE) for entries in right]),
-        ranks=_ranks(hits.entries, right),
-        baseline_ranks=_ranks(tfidf_ranking(faq.entries, texts), right),
-        probabilities=hits.probabilities[:, 0],
+        right=np.array([min(entries, default=OUTSIDE) for entries in right], int)[~seen],
+        ranks=_ranks(hits.entries, right)[~seen],
+        baseline_ranks=_ranks(baseline, right)[~seen],
+        probabilities=hits.probabilities[~seen, 0],
+        tuned_on=np.flatnonzero(seen),
     )
 
 
 def cross_validate(faq: Faq, *, progress: Progress = quiet) -> FaqMeasurement:
-    """Ask each phrasing of an FAQ that was learnt without it."""
-    parts = []
-    for fold in range(FOLDS):
-        progress(fold, FOLDS, Message("Trying the FAQ on its own phrasings"))
-        held = [
-            [len(entry) > 1 and (e + k) % FOLDS == fold for k in range(len(entry))]
-            for e, entry in enumerate(faq.entries)
-        ]
-        asked = [(text, (e,)) for e, entry in enumerate(faq.entries) for k, text in enumerate(entry) if held[e][k]]
-        if asked:
-            rest = [[text for k, text in enumerate(entry) if not held[e][k]] for e, entry in enumerate(faq.entries)]
-            parts.append(measure_faq(Faq(faq.matcher, rest), *zip(*asked, strict=True)))
-    if not parts:
+    """Ask phrasings of an FAQ that was learnt without them. A fifth are outside: their whole entries were left out."""
+    phrasings = faq.phrasings
+    if phrasings.sizes.max() < 2:
         raise THNetError(
             "No entry has two phrasings, so the FAQ cannot be tried on itself. Give questions with their right entries."
         )
-    return FaqMeasurement(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(FaqMeasurement)))
+    inside = min(int(askable_rows(phrasings).sum()), CROSS_VALIDATED)
+    if not inside:
+        raise THNetError(_ALL_TUNED_ON)
+    trials = list(run_trials(phrasings, inside=inside, outside=inside // 4, progress=progress))
+    evidence = Evidence.join([trial.evidence for trial in trials])
+    right = np.concatenate([trial.right for trial in trials])
+    # The calibration is learnt too, so it must not have seen the questions that it is measured on.
+    folds, probabilities = np.arange(len(right)) % FOLDS, np.zeros(evidence.entries.shape)
+    for fold in np.unique(folds):
+        others = folds != fold
+        calibration = PRIOR.adapted(evidence.take(others), right[others]) if can_calibrate(phrasings) else PRIOR
+        probabilities[folds == fold] = calibration.probabilities(evidence.take(folds == fold))
+    ranking = np.take_along_axis(evidence.entries, np.argsort(-probabilities, axis=1, kind="stable"), axis=1)
+    texts = np.array(phrasings.texts, object)
+    baseline = [tfidf_ranking(texts[trial.kept], phrasings.owners[trial.kept], texts[trial.asked]) for trial in trials]
+    wanted = right[:, None].tolist()
+    return FaqMeasurement(
+        right=right,
+        ranks=_ranks(ranking, wanted),
+        baseline_ranks=_ranks(np.concatenate(baseline), wanted),
+        probabilities=probabilities.max(1),
+        tuned_on=np.flatnonzero(~phrasings.unseen & (phrasings.numbers != NAME)),
+    )
 
 
-def tfidf_ranking(entries: Sequence[Sequence[Text]], questions: Sequence[Text]) -> np.ndarray:
-    """(questions, RANKS): the entries with the nearest phrasings by TF-IDF of characters and character pairs."""
+def tfidf_ranking(phrasings: Iterable[str], owners: np.ndarray, questions: Iterable[str]) -> np.ndarray:
+    """(questions, RANKS): the entries with the nearest phrasings by TF-IDF of characters and character pairs.
+
+    owners: each phrasing's entry, in rising order.
+    """
     vectoriser = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32)
-    phrasings = vectoriser.fit_transform([_plain(text) for entry in entries for text in entry]).T.tocsr()
-    starts = np.cumsum([0, *map(len, entries)])[:-1]
-    ranking = [np.full((0, min(RANKS, len(entries))), UNREAD)]
-    for block in chunks(map(_plain, questions), 200):
-        scores = np.maximum.reduceat((vectoriser.transform(block) @ phrasings).toarray(), starts, axis=1)
-        ranking.append(np.argsort(-scores, axis=1, kind="stable")[:, :RANKS])
-    return np.concatenate(ranking)
-
-
-def _plain(text: Text) -> str:
-    return normalise(text) if isinstance(text, str) else ""
+    holders = vectoriser.fit_transform(phrasings).T.tocsr()
+    entries, starts = np.unique(owners, return_index=True)
+    ranking = []
+    for block in chunks(questions, 200):
+        scores = np.maximum.reduceat((vectoriser.transform(block) @ holders).toarray(), starts, axis=1)
+        best = entries[np.argsort(-scores, axis=1, kind="stable")[:, :RANKS]]
+        ranking += [row + [UNREAD] * (RANKS - len(row)) for row in best.tolist()]
+    return np.array(ranking, int).reshape(-1, RANKS)
 
 
 def _ranks(ranking: np.ndarray, right: Sequence[Collection[int]]) -> np.ndarray:
