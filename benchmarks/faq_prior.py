@@ -34,7 +34,9 @@ Meanings = list[list[str]]  # Each with its phrasings.
 def read_sources(data: Path, written: list[Path]) -> list[Meanings]:
     sources = [list(read_intents(path).values()) for path in sorted(data.glob("intents/*.tsv"))]
     sources += [Labelled.read(public_file(data, name, "dev")).tuning_meanings() for name in ("lcqmc", "bq")]
-    return sources + [[line.split(" = ") for line in path.read_text(encoding="utf-8").splitlines()] for path in written]
+    for path in written:
+        sources.append([line.split(" = ") for line in path.read_text(encoding="utf-8").splitlines() if line])
+    return sources
 
 
 def try_faq(

@@ -1,6 +1,7 @@
-"""`thnet match` and `thnet dedupe`."""
+"""`thnet match`, `thnet evaluate --against` and `thnet dedupe`."""
 
 import csv
+import json
 
 import pytest
 
@@ -86,3 +87,36 @@ def test_mistakes_are_named_and_write_nothing(run, capsys, tmp_path, line, said)
     assert run(line) == 1
     assert said in capsys.readouterr().err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+INTENTS = "问题,意图\n怎么退货,退货\n几点开门,门店\n想退掉,退货\n营业时间,门店\n我要发票,发票\n退货流程,退货\n"
+
+
+def test_each_intent_comes_once_with_its_first_and_its_closest_question(run, tmp_path):
+    (tmp_path / "intents.csv").write_text(INTENTS, encoding="utf-8")
+    (tmp_path / "asked.txt").write_text("退货流程？\n", encoding="utf-8")
+    assert run("match asked.txt --against intents.csv -o out.csv") == 0
+    rows = read("out.csv")
+    assert (rows[0]["match"], rows[0]["phrasing"], rows[0]["意图"]) == ("怎么退货", "退货流程", "退货")
+    assert sorted(row["意图"] for row in rows) == ["发票", "退货", "门店"]
+
+
+def test_an_unclear_faq_names_the_options_that_settle_it(run, tmp_path, capsys):
+    (tmp_path / "unclear.csv").write_text(INTENTS.replace("意图", "分类"), encoding="utf-8")
+    assert run("match questions.csv --against unclear.csv -o out.csv") == 1
+    assert "--faq-entry none" in capsys.readouterr().err
+    for answer, entries in (("分类", 3), ("none", 6)):
+        assert run(f"match questions.csv --against unclear.csv -o out.csv --faq-entry {answer}") == 0
+        assert f"{entries} entries with 6 phrasings" in capsys.readouterr().err
+
+
+def test_evaluate_measures_an_faq_on_questions_or_on_itself(run, tmp_path, capsys):
+    (tmp_path / "intents.csv").write_text(INTENTS, encoding="utf-8")
+    (tmp_path / "right.csv").write_text("问题,意图\n想退掉,退货\n营业时间,发票\n下雨吗,\n", encoding="utf-8")
+    assert run("evaluate right.csv --against intents.csv --json") == 0
+    summary = json.loads(capsys.readouterr().out)
+    assert [summary[key] for key in ("questions", "outside", "top1", "top3", "label")] == [3, 1, 0.5, 1, "意图"]
+    assert ["我要发票"] in [finding["examples"] for finding in summary["findings"] if finding["kind"] == "few"]
+    assert run("evaluate --against intents.csv") == 0
+    assert "The FAQ's own phrasings" in capsys.readouterr().out
+    assert run("evaluate right.csv --against intents.csv --best-f1") == 1

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+
+import numpy as np
 
 from thnet.analysis.duplicates import SentenceGroups
 from thnet.analysis.retrieval import Hits
@@ -52,7 +55,7 @@ class SentenceList:
         return self.rows[position].text(self.column)
 
     def texts(self, rows: Iterable[Row] | None = None) -> list[Text]:
-        return [row.fault or row.text(self.column) for row in (self.rows if rows is None else rows)]
+        return [row.fault_in(self.column) or row.text(self.column) for row in (self.rows if rows is None else rows)]
 
     def header(self, role: str) -> list[str]:
         """The table's own header. If it has none, names that let an output be read back in the same way."""
@@ -89,7 +92,7 @@ def write_matches(
         entry, probability = faq.entries[hits.entries[position, rank]], float(hits.probabilities[position, rank])
         verdict = MATCH if probability >= threshold else NO_MATCH
         phrasing = entry.phrasings[hits.phrasings[position, rank]]
-        return [entry.question, round(probability, DECIMALS), verdict, phrasing, *(entry.cells[k] for k in others)]
+        return [entry.question, _rounded_down(probability), verdict, phrasing, *(entry.cells[k] for k in others)]
 
     def cells() -> Iterator[list[Cell]]:
         for rows, hits in found:
@@ -100,8 +103,18 @@ def write_matches(
     write_table(output, header, cells(), like=questions.table, numeric=[header[len(own)], header[len(own) + 2]])
 
 
-def write_groups(output: Path, sentences: SentenceList, grouping: SentenceGroups, *, unique: bool = False) -> None:
-    """Every row, in order, with its group. unique: only the representatives' rows, largest group first."""
+def write_groups(
+    output: Path,
+    sentences: SentenceList,
+    grouping: SentenceGroups,
+    *,
+    unique: bool = False,
+    only: np.ndarray | None = None,
+) -> None:
+    """Every row, in order, with its group.
+
+    unique: the representatives' rows alone, largest group first. only: the groups to write.
+    """
     own = sentences.header("sentence")
     header = extend_header(own, ["group", "group_size", "representative", "probability", "note"])
     groups, sizes = grouping.groups.tolist(), grouping.sizes.tolist()
@@ -112,9 +125,16 @@ def write_groups(output: Path, sentences: SentenceList, grouping: SentenceGroups
         representative = sentences.text(grouping.representatives[group])
         return [*sentences.rows[position].cells, group + 1, sizes[group], representative, probability, note]
 
-    positions = grouping.representatives.tolist() if unique else range(len(groups))
+    positions = grouping.representatives if unique else np.arange(len(groups))
+    if only is not None:
+        positions = positions[np.isin(grouping.groups[positions], only)]
     numeric = [header[len(own) + offset] for offset in (0, 1, 3)]
-    write_table(output, header, map(cells, positions), like=sentences.table, numeric=numeric)
+    write_table(output, header, map(cells, positions.tolist()), like=sentences.table, numeric=numeric)
+
+
+def _rounded_down(probability: float) -> float:
+    """So that 0.49996 is not shown as 0.5 beside "no match"."""
+    return math.floor(probability * 10**DECIMALS) / 10**DECIMALS
 
 
 def _note(notes: dict[int, Message], position: int) -> str | None:

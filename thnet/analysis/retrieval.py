@@ -108,7 +108,9 @@ class Faq:
         evidence = gather_evidence(queries, self.phrasings, self.learnt, places=max(top, SHORTLIST))
         probabilities = self._pool_twins(evidence, self.calibration.probabilities(evidence))
         order = np.argsort(-probabilities, axis=1, kind="stable")[:, :top]
-        entries, best, rows = (np.take_along_axis(a, order, 1) for a in (evidence.entries, probabilities, evidence.closest))
+        entries, best, rows = (
+            np.take_along_axis(a, order, 1) for a in (evidence.entries, probabilities, evidence.closest)
+        )
         return entries, best, self.phrasings.numbers[rows]
 
     def _pool_twins(self, evidence: Evidence, probabilities: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from thnet.analysis.duplicates import group_sentences
 from thnet.analysis.lists import SentenceList, write_groups
 from thnet.cli.list_commands import add_common_options, stage_progress
 from thnet.cli.options import load_matcher
-from thnet.cli.table_options import open_list
+from thnet.cli.table_options import keep_inputs, open_list
 from thnet.tables.writer import check_output
 
 
@@ -21,7 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    check_output(args.output, args.file)
+    keep_inputs(args, args.output)
+    check_output(args.output)
     sentences = SentenceList(*open_list(args.file, args))
     texts, matcher = sentences.texts(), load_matcher(args)
     with stage_progress() as progress:

@@ -87,6 +87,7 @@ def _summary(measurement: FaqMeasurement, threshold: float, findings: list[Findi
     return {
         "questions": figures.questions,
         "outside": figures.outside,
+        "tuned_on": len(measurement.tuned_on),
         **{name: estimate and estimate.value for name, estimate in estimates.items()},
         "intervals": {name: [estimate.low, estimate.high] for name, estimate in estimates.items() if estimate},
         "curve": json.loads(measurement.curve()[::5].to_json(orient="records")),
@@ -98,7 +99,10 @@ def _describe_figures(measurement: FaqMeasurement, threshold: float) -> Iterator
     from thnet.analysis.faq.measuring import FIGURE_TITLES
 
     figures = measurement.figures(threshold)
-    yield f"{figures.questions:,} questions, {figures.outside:,} of them outside the FAQ.\n\n% (95% interval)"
+    yield f"{figures.questions:,} questions, {figures.outside:,} of them outside the FAQ."
+    if measurement.caution:
+        yield str(measurement.caution)
+    yield "\n% (95% interval)"
     for name, title in FIGURE_TITLES.items():
         if estimate := getattr(figures, name):
             yield f"{title!s:<50}{100 * estimate.value:5.1f} ({100 * estimate.low:.1f}–{100 * estimate.high:.1f})"

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from thnet.cli.options import load_matcher
-from thnet.cli.table_options import add_list_options, layout_options
+from thnet.cli.table_options import add_list_options, hints_for, layout_options
 from thnet.messages import THNetError
 from thnet.paths import cache_folder
 
@@ -43,15 +44,18 @@ def open_faq(path: Path, args: argparse.Namespace) -> FaqTable:
     from thnet.tables.faq_layout import UnclearLayout, find_faq_layout
     from thnet.tables.reader import open_table
 
-    table = open_table(path, **layout_options(args, prefix="faq"))
+    with hints_for("faq"):
+        table = open_table(path, **layout_options(args, prefix="faq"))
     choices = {"phrasings": args.faq_phrasings, "entry": args.faq_entry, "fill_down": args.faq_fill_down}
     try:
         return read_faq(table, find_faq_layout(table, question=args.faq_column, **choices))
     except UnclearLayout as unclear:
         guess = unclear.guess
-        phrasings = " ".join(table.columns[column] for column in guess.phrasings)
-        answer = _ANSWERS[unclear.choice].format(phrasings=phrasings, entry=table.columns[guess.entry or 0])
-        raise THNetError("{question} {answer}", question=unclear.message, answer=answer) from None
+        phrasings = shlex.join(table.columns[column] for column in guess.phrasings)
+        answer = _ANSWERS[unclear.choice].format(
+            phrasings=phrasings, entry=shlex.quote(table.columns[guess.entry or 0])
+        )
+        raise THNetError(unclear.message, command_hint=answer) from None
 
 
 def load_faq_matcher(args: argparse.Namespace) -> Matcher:

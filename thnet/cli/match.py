@@ -13,7 +13,7 @@ from thnet.analysis.retrieval import DEFAULT_THRESHOLD, DEFAULT_TOP, Hits, check
 from thnet.analysis.scoring import row_chunks
 from thnet.cli.faq_options import add_faq_options, learn, load_faq_matcher, open_faq
 from thnet.cli.list_commands import add_common_options, stage_progress
-from thnet.cli.table_options import open_list
+from thnet.cli.table_options import keep_inputs, open_list
 from thnet.messages import Message
 from thnet.tables.reader import Row
 from thnet.tables.writer import check_output
@@ -33,7 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_top(args.top)
-    check_output(args.output, args.file, args.against)
+    keep_inputs(args, args.output)
+    check_output(args.output)
     questions = SentenceList(*open_list(args.file, args))
     entries = open_faq(args.against, args)
     matcher = load_faq_matcher(args)

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from thnet.messages import Message, THNetError
 from thnet.tables.cells import Cell, as_text
-from thnet.tables.faq_layout import ANSWER, FaqLayout, columns_named, find_faq_layout
+from thnet.tables.columns import named
+from thnet.tables.faq_layout import FaqLayout, find_faq_layout
+from thnet.tables.names import ANSWER
 from thnet.tables.reader import Row, Table, open_table
 from thnet.tables.writer import write_table
 
@@ -66,7 +68,7 @@ def read_faq(source: Table | Path | str, layout: FaqLayout | None = None) -> Faq
     """The entries, in the order of their first rows. Rows with different answers are never one entry."""
     table = source if isinstance(source, Table) else open_table(source)
     layout = layout or find_faq_layout(table)
-    answers = columns_named(table, ANSWER)[:1]
+    answers = named(table, ANSWER)[:1]
     entries: list[FaqEntry] = []
     by_key: dict[str, dict[str, FaqEntry]] = {}  # Then by answer.
     left_out: dict[int, Message] = {}
@@ -81,8 +83,8 @@ def read_faq(source: Table | Path | str, layout: FaqLayout | None = None) -> Faq
                 file=table.name,
                 limit=MAX_PHRASINGS,
             )
-        if row.fault or not phrasings:
-            left_out[row.number] = row.fault or Message("The row has no question.")
+        if (fault := row.fault_in(layout.question, *layout.phrasings)) or not phrasings:
+            left_out[row.number] = fault or Message("The row has no question.")
             above = None
             continue
         answer = row.text(answers[0]).strip() if answers else ""

@@ -10,26 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from thnet.messages import Message, THNetError
-from thnet.tables import names
 from thnet.tables.cells import filled
 from thnet.tables.columns import Choice, find_column, named
+from thnet.tables.names import ANSWER, IDENTIFIER, INTENT, LABEL, PHRASINGS, STANDARD, TEXT
 from thnet.tables.reader import Table
 
 NO_COLUMN = "none"  # As a choice: the FAQ has no such column.
 
-STANDARD = (
-    "标准(?:问题?|问法|问句)|標準問題?|主问题?|知识点(?:名称)?|(?:知识|问题)?标题|(?:standard|main)question|title"
-)
-PHRASINGS = (
-    r"(?:(?:相似|类似|扩展|擴展|拓展|同义|其他|其它)(?:问题?|問題?|问法|問法|问句|说法|句)|(?:用户|常见)?(?:问法|说法)|例句|语料"
-    r"|(?:similar|alternat(?:iv)?e|other)questions?|similar|(?:phrasing|paraphrase|variant|utterance|example)s?)"
-    r"(?:列表)?[\d一二三四五六七八九十]*|(?:问题|question|q)\d+"
-)
-INTENT = "(?:用户)?意[图圖](?:名称?|标签|编号|id)?|intents?(?:name|label|id)?"
-ANSWER = r"(?:标准|標準|参考|客服)?(?:答案|回答|回复|回覆|答复|解答)(?:内容|话术)?\d*|话术|answers?\d*|a|reply|response"
-
 _ASKS = re.compile(r"[?？吗嗎呢]\s*$|怎[么麼样樣]|如何|咋|什[么麼]|啥|哪|多[少久]|能不能|可不可以|是否|^我[想要]")
-_ASIDE = re.compile(r"[(（【\[].*")  # As in 相似问（多个用##分隔）
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -63,7 +51,7 @@ def find_faq_layout(
     key = None if entry in (None, NO_COLUMN) else find_column(table, entry)
     first = _find_question(table, taken={key, *(more or [])}) if question is None else find_column(table, question)
     if more is None:
-        more = [c for c in columns_named(table, f"{STANDARD}|{names.TEXT}|{PHRASINGS}") if c != key]
+        more = [c for c in named(table, f"{STANDARD}|{TEXT}|{PHRASINGS}") if c != key]
     layout = FaqLayout(first, tuple(c for c in dict.fromkeys(more) if c != first), None if key == first else key)
     if entry is None:
         layout = replace(layout, entry=_find_entry(table, layout))
@@ -74,13 +62,9 @@ def find_faq_layout(
     return replace(layout, fill_down=_find_fill_down(table, layout) if fill_down is None else fill_down)
 
 
-def columns_named(table: Table, pattern: str) -> list[int]:
-    return [index for index, name in enumerate(table.header or []) if names.matches(pattern, _ASIDE.sub("", name))]
-
-
 def _find_question(table: Table, *, taken: set[int | None]) -> int:
-    for pattern in (STANDARD, names.TEXT, PHRASINGS):
-        if found := [column for column in columns_named(table, pattern) if column not in taken]:
+    for pattern in (STANDARD, TEXT, PHRASINGS):
+        if found := [column for column in named(table, pattern) if column not in taken]:
             return found[0]
     texts = [column for column in _unnamed_text(table) if column not in taken]
     found = texts if len(texts) == 1 else [column for column in texts if _holds_questions(table, column)]
@@ -97,15 +81,15 @@ def _find_question(table: Table, *, taken: set[int | None]) -> int:
 def _find_entry(table: Table, layout: FaqLayout) -> int | None:
     """The intent; else, unless each row names its standard question, the answer."""
     asked = {layout.question, *layout.phrasings}
-    intents = [column for column in columns_named(table, INTENT) if column not in asked and _values(table, column)]
+    intents = [column for column in named(table, INTENT) if column not in asked and _values(table, column)]
     if intents:
         return intents[0]
-    if layout.phrasings or layout.question in columns_named(table, STANDARD):
+    if layout.phrasings or layout.question in named(table, STANDARD):
         return None
-    answers = [column for column in columns_named(table, ANSWER) if column not in asked]
+    answers = [column for column in named(table, ANSWER) if column not in asked]
     if answers:
         return answers[0] if len(set(_values(table, answers[0]))) > 1 else None  # One answer for all tells nothing.
-    labels = [column for column in named(table, names.LABEL) if column not in asked]
+    labels = [column for column in named(table, LABEL) if column not in asked]
     return labels[0] if labels and _could_name_entries(table, labels[0], layout) else None
 
 
@@ -124,7 +108,7 @@ def _ask_about_phrasings(table: Table, layout: FaqLayout) -> None:
 
 
 def _ask_about_entry(table: Table, layout: FaqLayout) -> None:
-    if layout.phrasings or layout.question in columns_named(table, STANDARD):
+    if layout.phrasings or layout.question in named(table, STANDARD):
         return
     for column in range(len(table.columns)):
         if column != layout.question and _could_name_entries(table, column, layout):
@@ -143,7 +127,7 @@ def _find_fill_down(table: Table, layout: FaqLayout) -> bool:
     values = _values(table, layout.entry)
     if len(set(values)) < len(values) or len(values) > 0.7 * len(table.sample):
         return False
-    if layout.entry in columns_named(table, INTENT):
+    if layout.entry in named(table, INTENT):
         return True
     message = Message(
         "Many rows of {file} are blank in the column “{column}”. Do they belong to the entry above them?",
@@ -158,14 +142,14 @@ def _could_name_entries(table: Table, column: int, layout: FaqLayout) -> bool:
     values = _values(table, column)
     if not 1 < len(set(values)) <= 0.7 * len(table.sample):
         return False
-    others = [c for c in [*_unnamed_text(table), *columns_named(table, ANSWER)] if c != layout.question]
+    others = [c for c in [*_unnamed_text(table), *named(table, ANSWER)] if c != layout.question]
     rows = [row for row in table.sample if row.text(column).strip()]
     return len({tuple(row.text(c).strip() for c in [column, *others]) for row in rows}) == len(set(values))
 
 
 def _unnamed_text(table: Table) -> list[int]:
     """The columns of text whose names do not say what they are for."""
-    known = columns_named(table, "|".join([STANDARD, names.TEXT, PHRASINGS, INTENT, ANSWER, names.IDENTIFIER]))
+    known = named(table, "|".join([STANDARD, TEXT, PHRASINGS, INTENT, ANSWER, IDENTIFIER]))
     return [c for c in range(len(table.columns)) if c not in known and _share(table, c, _LETTER) > 0.5]
 
 

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 from thnet.analysis.lists import SentenceList
 from thnet.messages import Message, THNetError
-from thnet.tables import names
 from thnet.tables.cells import as_text
-from thnet.tables.columns import Choice, find_column
+from thnet.tables.columns import Choice, find_column, named
 from thnet.tables.faq import FaqTable
-from thnet.tables.faq_layout import ANSWER, INTENT, STANDARD, columns_named
+from thnet.tables.names import ANSWER, INTENT, LABEL, STANDARD
 from thnet.text.normaliser import normalise
 
 _RIGHT = (
@@ -29,13 +28,16 @@ class RightEntries:
 
 
 def find_right_column(questions: SentenceList, faq: FaqTable) -> int | None:
-    """A column that is named as the right entry, or as the FAQ's own columns are, and holds some of its entries."""
-    table = questions.table
-    telling = [faq.layout.question] if faq.layout.entry is None else [faq.layout.entry, faq.layout.question]
-    as_in_faq = [table.columns.index(name) for c in telling if (name := faq.table.columns[c]) in (table.header or [])]
-    by_name = [c for pattern in (_RIGHT, INTENT, STANDARD, names.LABEL, ANSWER) for c in columns_named(table, pattern)]
-    for column in by_name + as_in_faq:
-        if column != questions.column and any(_look_up([row.text(column) for row in table.sample], faq)):
+    """A column that is named as the right entry, or like a telling column of the FAQ, and that holds its entries."""
+    table, layout = questions.table, faq.layout
+    telling = named(faq.table, f"{INTENT}|{ANSWER}") + ([] if layout.entry is None else [layout.entry])
+    shared_names = [faq.table.columns[column] for column in [*telling, layout.question]]
+    candidates = [column for pattern in (_RIGHT, INTENT, STANDARD, LABEL, ANSWER) for column in named(table, pattern)]
+    candidates += [table.columns.index(name) for name in shared_names if name in (table.header or [])]
+    for column in candidates:
+        # Labels such as 0 and 1 are also ids of the FAQ, by chance.
+        looked_in = faq.other_columns if column in named(table, _RIGHT) else telling
+        if column != questions.column and any(_look_up([row.text(column) for row in table.sample], faq, looked_in)):
             return column
     return None
 
@@ -45,7 +47,7 @@ def read_right_entries(questions: SentenceList, faq: FaqTable, column: Choice = 
     table = questions.table
     found = find_right_column(questions, faq) if column is None else find_column(table, column)
     values = [] if found is None else [row.text(found) for row in questions.rows]
-    entries = _look_up(values, faq)
+    entries = _look_up(values, faq, faq.other_columns)
     if found is None or not any(entries):
         raise THNetError(
             "No column of {file} was found to name entries of {faq}. "
@@ -67,11 +69,11 @@ def read_right_entries(questions: SentenceList, faq: FaqTable, column: Choice = 
     return RightEntries(found, entries, [warning])
 
 
-def _look_up(values: list[str], faq: FaqTable) -> list[tuple[int, ...]]:
-    """Each value's entries, by the one kind of name that most values are."""
+def _look_up(values: list[str], faq: FaqTable, columns: list[int]) -> list[tuple[int, ...]]:
+    """Each value's entries, by their phrasings or by one of these columns: whichever knows most values."""
     wanted = [_spelling(value) for value in values]
     directories = [_directory(entry.phrasings for entry in faq.entries)]
-    directories += [_directory([as_text(entry.cells[c])] for entry in faq.entries) for c in faq.other_columns]
+    directories += [_directory([as_text(entry.cells[c])] for entry in faq.entries) for c in columns]
     best = max(directories, key=lambda directory: sum(value in directory for value in wanted))
     return [tuple(best.get(value, ())) for value in wanted]
 

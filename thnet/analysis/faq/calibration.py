@@ -22,20 +22,21 @@ OUTSIDE_SHARE = 0.2  # Of the questions, those that are expected to have no entr
 RANKING_STIFFNESS, GATE_STIFFNESS = 10.0, 2.0  # About how many questions it takes to move the weights.
 # The usual value and spread of each of the SIGNALS at a question's best entry, and then of the doubt between entries.
 _USUAL, _SPREAD = np.array([0.45, 0.0, 0.7, 0.3, 0.7]), np.array([0.2, 2.5, 0.15, 0.2, 0.6])
-_NEVER = -1e4
+# A ruled-out entry still takes a share, less this, or what is near it alone would go to an unrelated entry.
+_RULED_OUT, _NEVER = -4.0, -1e4
 
 
 @dataclass(frozen=True)
 class Calibration:
     ranking: np.ndarray  # (SIGNALS,)
-    gate: np.ndarray  # (SIGNALS + 3,): the weights of `_gate_inputs`.
+    gate: np.ndarray  # (SIGNALS + 2,): the weights of `_gate_inputs`.
 
     def probabilities(self, evidence: Evidence) -> np.ndarray:
         """(questions, places). An entry that has the question among its phrasings is right."""
         shares = self._shares(evidence)
         listed = expit(_gate_inputs(evidence, shares) @ self.gate)
         asked_before = evidence.identical.any(1, keepdims=True)
-        return np.where(asked_before, evidence.identical, listed[:, None] * shares)
+        return np.where(asked_before, evidence.identical, listed[:, None] * shares * evidence.eligible)
 
     def adapted(self, evidence: Evidence, right: np.ndarray, weights: np.ndarray | None = None) -> Calibration:
         """These weights, moved by questions with known entries. right: (questions,), an entry or OUTSIDE."""
@@ -48,12 +49,11 @@ class Calibration:
         return Calibration(ranking, _fit_gate(inputs, listed, weights, self.gate))
 
     def _shares(self, evidence: Evidence) -> np.ndarray:
-        merits = np.where(evidence.eligible, _standard(evidence) @ self.ranking, _NEVER)
-        return softmax(merits, axis=1) * evidence.eligible
+        return softmax(_standard(evidence) @ self.ranking + _handicaps(evidence), axis=1)
 
 
 # From `python -m benchmarks.faq_prior`.
-PRIOR = Calibration(ranking=np.array([2.2, 1.07, -0.1, 0.15]), gate=np.array([0.65, 0.5, -0.4, 0.3, -0.5, 0.3, 1.0]))
+PRIOR = Calibration(ranking=np.array([2.02, 1.39, -0.04, 0.12]), gate=np.array([0.9, 0.79, 0.13, -0.22, -0.11, 2.33]))
 
 
 def _question_weights(right: np.ndarray) -> np.ndarray:
@@ -67,19 +67,23 @@ def _standard(evidence: Evidence) -> np.ndarray:
     return (evidence.signals - _USUAL[:-1]) / _SPREAD[:-1]
 
 
+def _handicaps(evidence: Evidence) -> np.ndarray:
+    judged = (evidence.entries != UNREAD) & (np.arange(evidence.entries.shape[1]) < SHORTLIST)
+    return np.select([evidence.eligible, judged], [0, _RULED_OUT], _NEVER)
+
+
 def _gate_inputs(evidence: Evidence, shares: np.ndarray) -> np.ndarray:
-    """The likeliest entries' signals, the doubt between them, how far the FAQ fills a shortlist, and a constant."""
+    """The signals of the likeliest entries, the doubt between them, and a constant."""
     signals = np.einsum("qp,qps->qs", shares, _standard(evidence))
     doubt = (entr(shares).sum(1) - _USUAL[-1]) / _SPREAD[-1]
-    fullness = np.log((evidence.entries[:, :SHORTLIST] != UNREAD).mean(1))  # A tiny FAQ lacks most answers.
-    return np.column_stack([signals, doubt, fullness, np.ones(len(doubt))])
+    return np.column_stack([signals, doubt, np.ones(len(doubt))])
 
 
 def _fit_ranking(evidence: Evidence, is_right: np.ndarray, weights: np.ndarray, start: np.ndarray) -> np.ndarray:
-    signals = _standard(evidence)
+    signals, handicaps = _standard(evidence), _handicaps(evidence)
 
     def loss(ranking: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(np.where(evidence.eligible, signals @ ranking, _NEVER), axis=1)
+        logs = log_softmax(signals @ ranking + handicaps, axis=1)
         errors = weights[:, None] * (np.exp(logs) - is_right)
         return -weights @ (logs * is_right).sum(1), np.einsum("qp,qps->s", errors, signals)
 

@@ -13,7 +13,7 @@ from thnet.analysis.faq.evidence import SIGNALS, Evidence, gather_evidence
 from thnet.analysis.faq.phrasings import NAME
 from thnet.analysis.faq.trials import run_trials
 from thnet.analysis.retrieval import Faq
-from thnet.analysis.shortlist import Progress, quiet
+from thnet.analysis.shortlist import UNREAD, Progress, quiet
 from thnet.chunks import chunks
 from thnet.messages import Message
 
@@ -80,7 +80,11 @@ def _pulls_of_only_phrasings(faq: Faq, progress: Progress) -> Iterator[_Pull]:
         evidence = gather_evidence([phrasings[row] for row in rows], phrasings, faq.learnt)
         others = evidence.entries != phrasings.owners[rows, None]
         same = evidence.signals[..., SIGNALS.index("pair")] > 0
-        evidence = evidence._replace(eligible=evidence.eligible & others & same, identical=evidence.identical & others)
+        evidence = evidence._replace(
+            entries=np.where(others, evidence.entries, UNREAD),
+            eligible=evidence.eligible & others & same,
+            identical=evidence.identical & others,
+        )
         yield from _pulls(faq, rows, evidence, least=TWIN)
 
 
@@ -88,7 +92,9 @@ def _pulls(faq: Faq, rows: np.ndarray, evidence: Evidence, *, least: float) -> I
     probabilities = faq.calibration.probabilities(evidence)
     drawn = (probabilities >= least) & (evidence.entries != faq.phrasings.owners[rows, None])
     for question, place in np.argwhere(drawn):
-        yield _Pull(probabilities[question, place].item(), rows[question].item(), evidence.closest[question, place].item())
+        yield _Pull(
+            probabilities[question, place].item(), rows[question].item(), evidence.closest[question, place].item()
+        )
 
 
 def _overlaps(faq: Faq, pulls: _Pulls) -> _Pulls:
