@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -17,8 +17,7 @@ from thnet.analysis.shortlist import MAX_SENTENCES, Text
 from thnet.analysis.verdicts import DECIMALS
 from thnet.messages import Message, THNetError
 from thnet.tables.cells import Cell
-from thnet.tables.faq import FaqEntry, FaqTable
-from thnet.tables.faq_layout import FaqLayout
+from thnet.tables.faq import FaqTable
 from thnet.tables.reader import Row, Table
 from thnet.tables.writer import extend_header, write_table
 
@@ -77,9 +76,6 @@ def write_matches(
     output: Path, questions: SentenceList, faq: FaqTable, found: Iterable[tuple[list[Row], Hits]], threshold: float
 ) -> None:
     """A row for each hit: the question's cells, the entry with its verdict, and the FAQ's other cells."""
-    if isinstance(faq, SentenceList):
-        faq = FaqTable(faq.table, FaqLayout(faq.column), [FaqEntry(r.cells, [r.text(faq.column)]) for r in faq.rows])
-        found = [(rows, replace(hits, phrasings=0 * hits.entries)) for rows, hits in found]
     own, others = questions.header("question"), faq.other_columns
     header = extend_header(own, ["rank", "match", "probability", "verdict", "phrasing"])
     taken = {name.strip().lower() for name in [*header, "note"]}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +31,7 @@ class Hits:
     entries: np.ndarray  # (questions, top): positions in the FAQ, or UNREAD for a question that could not be read.
     probabilities: np.ndarray  # (questions, top): that the entry is right; NaN where UNREAD.
     notes: dict[int, Message]  # Why, by the question's position.
-    # (questions, top): the closest of each entry's phrasings, by its position in the entry.
-    phrasings: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), int))
+    phrasings: np.ndarray  # (questions, top): the closest of each entry's phrasings, by its position in the entry.
 
     def matched(self, threshold: float = DEFAULT_THRESHOLD) -> np.ndarray:
         """Whether each question has a match."""
