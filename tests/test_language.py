@@ -120,3 +120,8 @@ def test_values_are_translated_if_messages_and_never_read_as_templates():
     message = Message("A: {text}", text=Message("B: {text}", text="{text} Same"))
     assert in_language(lambda: t(message), "zh")() == "A：B：{text} Same"
     assert t(message) == "A: B: {text} Same"
+
+
+def test_no_message_names_an_option():
+    """Pages show messages too. Advice for commands goes into `command_hint`."""
+    assert [f"{place}: {text}" for text, place in templates().items() if "--" in text and "/ui/" not in place] == []

@@ -3,6 +3,7 @@
 import pytest
 
 from thnet import Matcher
+from thnet.model.inputs import IDENTICAL, M
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +22,55 @@ def test_two_unknown_words_are_not_the_same(base):
     assert [score.prediction for score in base.score([("龘", "靐"), ("我想买龘", "我想买靐")])] == ["different"] * 2
 
 
-def test_an_own_word_changes_the_verdict_on_its_synonym_alone(base):
-    pairs = [("怎么申请闪电贷", "怎么申请贷款"), ("怎么申请闪电贷", "怎么申请护照")]
-    taught = base.with_words({"闪电贷": [sense.sememes for sense in base.lexicon.look_up("贷款").senses]})
-    assert [score.prediction for score in base.score(pairs)] == ["different", "different"]
-    assert [score.prediction for score in taught.score(pairs)] == ["same", "different"]
+def test_an_own_word_is_the_word_that_was_named_and_no_other(base):
+    taught = base.with_words({"红富士": {"same_as": "苹果"}})
+    scores = taught.score([("我想买红富士", "我想买苹果"), ("我想买红富士", "我想买香蕉")])
+    assert [score.prediction for score in scores] == ["same", "different"]
+
+
+def test_sememes_alone_make_no_two_words_identical(base):
+    taught = base.with_words({"红富士": ["水果"], "金卡": ["票证", "货币"], "白金卡": ["票证", "货币"]})
+    first, second = (taught.inputs.read(text) for text in ("红富士金卡", "香蕉白金卡"))
+    relations = taught.inputs.relations([first], [second])[0]
+    assert relations[M].diagonal().tolist() == pytest.approx([1, 1])
+    assert not relations[IDENTICAL].any()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reason"),
+    [
+        ("訂單是3月5日下的", "订单是5月3日下的", "Different: 3月5日 against 5月3日"),
+        ("CA8288 几点到", "MU8288几点到", "Different: CA8288 against MU8288"),
+        ("北京到上海的机票", "上海到北京的机票", "Different: 北京 and 上海 change places"),
+        ("这个可以退款", "这个不可以退款", "Different: 不 only in the second sentence"),
+        ("我想买苹果", "我想买香蕉", "Different: 苹果 against 香蕉"),
+        ("怎么退货", "如何退货", "Same: 怎么 stands for 如何 (sememes: 方式 疑问)"),
+        ("净重2公斤", "净重2000克", "Same: 2公斤 stands for 2000克"),
+    ],
+)
+def test_the_reason_names_what_differs_in_the_users_own_words(base, first, second, reason):
+    assert base.score([(first, second)])[0].reason == base.explain(first, second).reason == reason
+
+
+def test_only_general_asks_for_the_same_facts(base):
+    pair = ("借688美元怎么还", "借688元怎么还")
+    assert base.score([pair])[0].probability == base.explain(*pair).probability == 0
+    for other in (base.with_task("banking"), base.with_task("payments"), Matcher.load("paper")):
+        assert other.score([pair])[0].probability > 0.01
+
+
+def test_links_and_opposites_follow_the_senses_that_fit(base):
+    found = base.explain("借款的钱", "借钱的返费")
+    assert "姓" not in {sememe for row in found.shared_sememes for shared in row for sememe in shared}
+    assert not found.opposition.any()
+    assert base.explain("我要买股票", "我要卖股票").opposition.any()
+
+
+@pytest.mark.parametrize(("sentence", "sememe"), [("院子里的花都谢了", "花草"), ("这顿饭花了很多钱", "花费")])
+def test_a_words_likely_sense_comes_first(base, sentence, sememe):
+    found = base.explain(sentence, "你好")
+    assert sememe in found.entries1[found.words1.index("花")].senses[0].sememes
+
+
+def test_known_words_are_suggested_for_a_missing_one(base):
+    assert "贷款" in [entry.word for entry in base.suggest("闪电贷")]

@@ -20,7 +20,7 @@ def cached(name: str, build: Callable[[], bytes], *, folder: Path | None = None)
 
     folder: another place than the cache folder, which is pruned on its own.
     """
-    path = _path(name, folder)
+    path = (folder or cache_folder()) / (name + _SUFFIX)
     with suppress(OSError), path.open("rb") as file:
         check, content = file.read(4), file.read()
         if check == _check(content):
@@ -34,12 +34,10 @@ def cached(name: str, build: Callable[[], bytes], *, folder: Path | None = None)
     return content
 
 
-def remove(name: str) -> None:
-    _path(name).unlink(missing_ok=True)
-
-
-def _path(name: str, folder: Path | None = None) -> Path:
-    return (folder or cache_folder()) / (name + _SUFFIX)
+def remove(prefix: str) -> None:
+    """Remove the files whose names start so."""
+    for file in cache_folder().glob(f"{prefix}*{_SUFFIX}"):
+        file.unlink(missing_ok=True)
 
 
 def _prune(folder: Path) -> None:

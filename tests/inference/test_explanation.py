@@ -12,7 +12,7 @@ SYNONYMS = ("中国历史悠久", "华夏起源于先秦")
 def test_shared_sememes_raise_attention(matcher):
     found = matcher.explain(*SYNONYMS)
     i, j = found.words1.index("中国"), found.words2.index("华夏")
-    assert {"国家", "地方"} <= set(found.shared_sememes[i][j])
+    assert {"国家", "专"} <= set(found.shared_sememes[i][j])
     assert found.attention_after[i, j] > found.attention_before[i, j]
     assert found.reverse_attention_after[j, i] > found.reverse_attention_before[j, i]
 

@@ -1,4 +1,7 @@
-from concurrent.futures import ThreadPoolExecutor
+import json
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
@@ -9,7 +12,7 @@ from hypothesis import strategies as st
 from thnet import Matcher, THNetError
 
 PAIR = ("怎么开通星河贷", "如何借钱")
-OWN = {"星河贷": ["借入"]}
+OWN = {"星河贷": ["资金"]}
 
 
 def probabilities(matcher, pairs):
@@ -116,7 +119,7 @@ def test_encoded_sentences_compare_as_their_pair_scores(base):
 def test_own_words_reach_the_segmenter_and_the_matrix(matcher):
     found = matcher.with_words(OWN).explain(*PAIR)
     i, j = found.words1.index("星河贷"), found.words2.index("借钱")
-    assert (found.entries1[i].origin, found.shared_sememes[i][j]) == ("own", ["借入"])
+    assert (found.entries1[i].origin, found.shared_sememes[i][j]) == ("own", ["资金"])
     assert found.knowledge[i, j] > 0
 
 
@@ -132,11 +135,54 @@ def test_own_words_reach_no_other_matcher(matcher):
 
 def test_own_words_can_come_from_a_table(paper, tmp_path):
     path = tmp_path / "words.csv"
-    path.write_text("word,sememes\n星河貸,借入\n", encoding="utf-8")
+    path.write_text("word,sememes\n星河貸,资金\n", encoding="utf-8")
     assert Matcher.load(paper.folder, words=path).score([PAIR]) == paper.with_words(OWN).score([PAIR])
 
 
-@pytest.mark.parametrize("word", ["apple pay", "小·贷"])
-def test_an_own_word_that_could_never_match_is_refused(paper, word):
-    with pytest.raises(THNetError, match=word):
-        paper.with_words({word: ["钱"]})
+@pytest.mark.parametrize(
+    ("word", "typed"),
+    [("iPhone 15", "IPHONE15"), ("iPhone 15", "iphone 15"), ("β受体", "β受体"), ("*ST", "*ST"), ("卡尔·马", "卡尔·马")],
+)
+def test_an_own_word_may_hold_spaces_and_signs(paper, word, typed):
+    found = paper.with_words({word: ["钱"]}).explain(f"关于{typed}的事", "钱")
+    assert found.entries1[found.words1.index(typed)].origin == "own"
+
+
+def test_an_own_word_is_not_found_inside_a_longer_number(paper):
+    assert paper.with_words({"iPhone 15": ["钱"]}).words("iphone 150") == ["iphone", "150"]
+
+
+def test_a_word_that_means_the_same_as_another_scores_as_that_one(matcher):
+    taught = matcher.with_words({"红富士": {"same_as": "蘋果"}, "小红": {"same_as": "红富士"}})
+    others = ["我想买苹果", "我想买香蕉", "哪里有水果卖"]
+    expected = probabilities(matcher, [("我想买苹果", other) for other in others])
+    for word in ("红富士", "小红"):
+        assert probabilities(taught, [(f"我想买{word}", other) for other in others]) == pytest.approx(expected)
+    found = taught.explain("我想买红富士", "我想买苹果")
+    assert (found.words1[-1], found.entries1[-1].same_as) == ("红富士", "苹果")
+    assert found.reason == "Same: 红富士 stands for 苹果"
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ({"甲卡": {"same_as": "乙卡"}, "乙卡": {"same_as": "甲卡"}}, "same as itself"),
+        ({"借入 货币": ["闪电借"]}, "swapped"),
+        ({"?!": ["钱"]}, "no word"),
+        ({"长" * 31: ["钱"]}, "too long"),
+    ],
+)
+def test_own_words_are_checked_for_every_caller(paper, words, cause):
+    with pytest.raises(THNetError, match=cause):
+        paper.with_words(words)
+
+
+def test_scores_go_into_json(paper):
+    unscored, scored = json.loads(json.dumps([asdict(score) for score in paper.score([("", "好"), PAIR])]))
+    assert (unscored["note"], scored["note"]) == ("A sentence is empty.", None)
+
+
+def test_a_matcher_goes_to_a_process_pool_with_its_task_and_words(base):
+    matcher = base.with_task("banking").with_threshold(0.9).with_words(OWN)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(matcher.score, [PAIR, ("", "")]).result() == matcher.score([PAIR, ("", "")])

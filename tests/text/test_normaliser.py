@@ -2,14 +2,19 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from thnet.text.normaliser import normalise, own_spelling
+from thnet.text.normaliser import normalise
 from thnet.text.segmenter import Segmenter
+from thnet.text.spelling import Spelling
 
 AWKWARD = (
     "我们還欸乾燥隆著發髮後錢花呗ＡｂcZ１2½²㈱…ⅠⅡﬁİßΣ，。！?😀 \t\n\u3000\u00a0\u200b\u200d\ufeff\ufe0f\x00\u0301¨"
 )
 texts = st.text(AWKWARD, max_size=20) | st.text(max_size=20)
 jieba = Segmenter()
+
+
+def own_spelling(text, words):
+    return Spelling(text, words).words()
 
 
 @pytest.mark.parametrize(
@@ -22,6 +27,8 @@ jieba = Segmenter()
         ("用  Apple\u00a0\u00a0Pay 付 100 元", "用apple pay付100元"),
         ("1 2", "1 2"),
         ("10²", "10^2"),
+        ("①2个", "1 2个"),
+        ("5mW 或 5㎿,8GB", "5mW或5MW,8GB"),
         ("1½", "1 1⁄2"),
         ("\u200b \n", ""),
     ],
@@ -49,7 +56,7 @@ def test_an_invisible_character_changes_nothing(text, invisible, place):
 @given(st.text(st.characters(min_codepoint=0x21, max_codepoint=0x7E)))
 def test_width_and_case_change_nothing(text):
     full_width = "".join(chr(ord(character) + 0xFEE0) for character in text.upper())
-    assert normalise(full_width) == normalise(text) == text.lower()
+    assert normalise(full_width).lower() == normalise(text).lower() == text.lower()
 
 
 @pytest.mark.parametrize(

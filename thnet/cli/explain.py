@@ -38,6 +38,7 @@ def _lines(found: Explanation) -> Iterator[str]:
     from thnet.analysis.links import telling_links
 
     yield f"{found.prediction}  (task {found.task}, γ {found.gamma:.2f})"
+    yield found.reason
     if len(found.probabilities) > 2:
         yield ", ".join(f"{label} {value:.3f}" for label, value in found.probabilities.items())
     threshold = f", threshold {found.threshold:.3f}" if len(found.probabilities) == 2 else ""

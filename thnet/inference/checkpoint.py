@@ -16,10 +16,10 @@ from thnet.knowledge.sources import NAMED_LEXICONS, load_lexicon
 from thnet.messages import THNetError
 from thnet.model.config import NetworkConfig, Task
 from thnet.model.inputs import Inputs
-from thnet.paths import atomic
+from thnet.paths import atomic, readable_name
 from thnet.text.segmenter import Segmenter
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Format 1 lacks `exact_facts`, `graded` and `same_as`, whose defaults are what it meant.
 CONFIG, WEIGHTS, VOCABULARY, WORDS = "config.json", "weights.safetensors", "vocabulary.json", "words.json"
 HISTORY, CARD = "history.json", "README.md"
 
@@ -51,7 +51,7 @@ class Checkpoint:
 
     @property
     def name(self) -> str:
-        return self.folder.resolve().name
+        return readable_name(self.folder.resolve().name)
 
     def task(self, name: str) -> Task:
         tasks = {task.name: task for task in self.config.tasks}
@@ -82,7 +82,8 @@ class Checkpoint:
     def inputs(self, *, lexicon: str | Path | None = None) -> Inputs:
         """The segmenter, vocabulary and lexicon that the network was trained with, unless `lexicon` names another."""
         words = json.loads(self.read(WORDS))
-        chosen = replace(load_lexicon(lexicon), own=words["own"]) if lexicon else self._own_lexicon(words)
+        source = load_lexicon(lexicon) if lexicon else self._own_lexicon(words)
+        chosen = replace(source, own=words["own"], same_as=words.get("same_as", {}))
         tokenizer = Tokenizer.from_buffer(self.read(VOCABULARY))
         return Inputs(self.config, Segmenter(self.segmenter, words["segmenter"]), tokenizer, chosen)
 
@@ -99,7 +100,7 @@ class Checkpoint:
                 folder=str(self.folder),
                 name=self.lexicon_name,
             )
-        return replace(source, added=words["added"], own=words["own"], opposites=words["opposites"])
+        return replace(source, added=words["added"], opposites=words["opposites"])
 
 
 def write_checkpoint(folder: Path, inputs: Inputs, *, weights: bytes, history: Mapping[str, Any], card: str) -> None:
@@ -111,6 +112,7 @@ def write_checkpoint(folder: Path, inputs: Inputs, *, weights: bytes, history: M
         "segmenter": inputs.segmenter.words,
         "added": lexicon.added,
         "own": lexicon.own,
+        "same_as": lexicon.same_as,
         "opposites": lexicon.opposites,
         "table": None if lexicon.name in NAMED_LEXICONS else table,  # The user's file may move or change.
     }

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from thnet.inference.alignment import Alignment
+from thnet.inference.differences import Difference, find_differences
 from thnet.inference.probabilities import decide, softmax
-from thnet.knowledge.lexicon import Entry, Lexicon
+from thnet.inference.reasons import as_judged, reason
+from thnet.knowledge.lexicon import Entry
+from thnet.knowledge.senses import SenseRelation
+from thnet.messages import Wording
 from thnet.model.config import Task
-from thnet.model.inputs import OPPOSITION, Inputs, M, Sentence
-from thnet.text.normaliser import own_spelling
+from thnet.model.inputs import Inputs, M, Sentence
+from thnet.text.spelling import Spelling
 
 Grid = NDArray[np.floating]
 
@@ -29,11 +34,14 @@ class Explanation:
     task: str
     gamma: float
     identical: bool  # The two have one normal form.
+    reason: Wording
+    differences: list[Difference]  # The weightiest first
+    aligned: list[tuple[int, int]]  # Words that attend most to each other
     words1: list[str]  # As the user wrote them
     words2: list[str]
-    entries1: list[Entry]
+    entries1: list[Entry]  # With the likely sense first
     entries2: list[Entry]
-    shared_sememes: list[list[list[str]]]  # Rarest first
+    shared_sememes: list[list[list[str]]]  # Of the likely senses or, under binary M, of all; rarest first
     opposed_sememes: list[list[list[tuple[str, str]]]]
     knowledge: Grid  # M
     opposition: Grid | None  # None if the model does not use it.
@@ -52,62 +60,83 @@ class Explanation:
         values |= {name: value.tolist() for name, value in values.items() if isinstance(value, np.ndarray)}
         for name in ("entries1", "entries2"):
             values[name] = [vars(e) | {"senses": [sense._asdict() for sense in e.senses]} for e in values[name]]
+        values["differences"] = [difference._asdict() for difference in self.differences]
         return values
+
+
+class NetworkOutputs(NamedTuple):
+    """One pair's runs through the network. Grids are padded."""
+
+    gamma: float
+    relations: Grid
+    scores_before: Grid
+    scores_after: Grid
+    alignment: Alignment
+    probabilities: Grid  # (classes,)
+    without_knowledge: Grid
+    without_word1: Grid  # (words, classes)
+    without_word2: Grid
 
 
 def build_explanation(
     texts: tuple[str, str],
     sentences: tuple[Sentence, Sentence],
-    *,
+    entries: tuple[list[Entry], list[Entry]],
+    outputs: NetworkOutputs,
     inputs: Inputs,
     task: Task,
-    gamma: float,
-    relations: Grid,
-    scores: tuple[Grid, Grid],
-    probabilities: Grid,
-    without_knowledge: Grid,
-    without_word: tuple[Grid, Grid],
 ) -> Explanation:
-    """Put the network's padded outputs into words. The last three are class probabilities."""
-    lexicon, config = inputs.lexicon, inputs.config
-    entries1, entries2 = ([lexicon.look_up(word) for word in sentence.words] for sentence in sentences)
-    relations, before, after = (grid[..., : len(entries1), : len(entries2)] for grid in (relations, *scores))
-    opposition = relations[OPPOSITION] if (config.head, config.knowledge) == ("rich", "graded") else None
-    probability = float(probabilities[task.positive])
-    influence1, influence2 = ((probability - rows[:, task.positive]).tolist() or [None] for rows in without_word)
-    sememes1, sememes2 = ([entry.sememes for entry in entries] for entries in (entries1, entries2))
+    """Put the network's outputs into words."""
+    n, m = map(len, entries)
+    knowledge, before, after = (
+        grid[:n, :m] for grid in (outputs.relations[M], outputs.scores_before, outputs.scores_after)
+    )
+    prediction = task.labels[int(decide(outputs.probabilities, task))]
+    probability = float(outputs.probabilities[task.positive])
+    differences = find_differences(texts, sentences, outputs.alignment, inputs.senses)
+    links = [[_link(a, b, inputs) for b in entries[1]] for a in entries[0]]
+    opposition = np.array([[link.opposition for link in row] for row in links])
+
+    def influence(without_word: Grid) -> list[float | None]:
+        return (probability - without_word[:, task.positive]).tolist() or [None]
+
     return Explanation(
-        prediction=task.labels[int(decide(probabilities, task))],
+        prediction=prediction,
         probability=probability,
-        probabilities=dict(zip(task.labels, probabilities.tolist(), strict=True)),
-        probability_without_knowledge=float(without_knowledge[task.positive]),
+        probabilities=dict(zip(task.labels, outputs.probabilities.tolist(), strict=True)),
+        probability_without_knowledge=float(outputs.without_knowledge[task.positive]),
         threshold=task.threshold,
         task=task.name,
-        gamma=gamma,
+        gamma=outputs.gamma,
         identical=sentences[0].text == sentences[1].text,
-        words1=own_spelling(texts[0], sentences[0].words),
-        words2=own_spelling(texts[1], sentences[1].words),
-        entries1=entries1,
-        entries2=entries2,
-        shared_sememes=[
-            [sorted(a & b, key=lambda s: (lexicon.counts.get(s, 0), s)) for b in sememes2] for a in sememes1
-        ],
-        opposed_sememes=[
-            [_opposed(lexicon, a, b) if opposed else [] for b, opposed in zip(sememes2, row, strict=True)]
-            for a, row in zip(sememes1, np.zeros_like(before) if opposition is None else opposition, strict=True)
-        ],
-        knowledge=relations[M],
-        opposition=opposition,
+        reason=Wording.of(reason(differences, prediction)),
+        differences=as_judged(differences, prediction),
+        aligned=outputs.alignment.mutual(),
+        words1=Spelling(texts[0], sentences[0].written).words(),
+        words2=Spelling(texts[1], sentences[1].written).words(),
+        entries1=entries[0],
+        entries2=entries[1],
+        shared_sememes=[[list(link.shared) for link in row] for row in links],
+        opposed_sememes=[[list(link.opposed) for link in row] for row in links],
+        knowledge=knowledge,
+        opposition=opposition if inputs.config.compares_words and inputs.config.knowledge == "graded" else None,
         scores_before=before,
         scores_after=after,
         attention_before=softmax(before),
         attention_after=softmax(after),
         reverse_attention_before=softmax(before.T),
         reverse_attention_after=softmax(after.T),
-        influence1=influence1,
-        influence2=influence2,
+        influence1=influence(outputs.without_word1),
+        influence2=influence(outputs.without_word2),
     )
 
 
-def _opposed(lexicon: Lexicon, first: frozenset[str], second: frozenset[str]) -> list[tuple[str, str]]:
-    return [(a, b) for a in sorted(first) for b in lexicon.opposites_of.get(a, ()) if b in second]
+def _link(first: Entry, second: Entry, inputs: Inputs) -> SenseRelation:
+    if inputs.config.knowledge == "binary":  # Eq. 7 knows no senses.
+        counts = inputs.lexicon.counts
+        return SenseRelation(shared=tuple(sorted(first.sememes & second.sememes, key=lambda s: (counts.get(s, 0), s))))
+    likely = inputs.senses.closest(first.senses[:1], second.senses[:1])
+    # The likely sense is a guess, and a wrong one must not turn synonyms into opposites.
+    if likely.opposed and not inputs.senses.of_words(first.word, second.word).opposed:
+        return likely._replace(opposition=0.0, opposed=())
+    return likely

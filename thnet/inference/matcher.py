@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
-import copy
+import hashlib
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import safetensors.numpy
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from thnet import __version__
 from thnet.chunks import chunks
+from thnet.inference import fact_rule
+from thnet.inference.alignment import Alignment, align_batch
 from thnet.inference.catalogue import find_model
 from thnet.inference.checkpoint import WEIGHTS, Checkpoint
-from thnet.inference.explanation import Explanation, build_explanation
+from thnet.inference.differences import Difference, find_differences
+from thnet.inference.encoded import Encoded
+from thnet.inference.explanation import Explanation, NetworkOutputs, build_explanation
+from thnet.inference.meanings import Meanings
 from thnet.inference.probabilities import calibrated, decide
+from thnet.inference.reasons import KEPT, reason
 from thnet.inference.runtime import Array, Runtime, in_parallel, open_runtime
-from thnet.knowledge.lexicon import Lexicon, Words
-from thnet.messages import Message, THNetError
+from thnet.knowledge.lexicon import Entry, Lexicon, Words
+from thnet.messages import Message, THNetError, Wording
 from thnet.model.config import Task
 from thnet.model.inputs import Inputs, Sentence, stack_words
+from thnet.tables.words import read_words
 from thnet.text.normaliser import normalise
 
 _CACHE_BYTES = 64 * 2**20
@@ -41,28 +49,13 @@ class Score:
     prediction: str | None
     probability: float | None  # Of "same", or of "entailment"
     probabilities: dict[str, float]
-    note: Message | None = None
-
-
-class Encoded(NamedTuple):
-    """A sentence after the encoder, ready to be compared with any number of others."""
-
-    sentence: Sentence
-    word_vectors: NDArray[np.float16]  # (n, width)
+    note: Wording | None = None
+    differences: tuple[Difference, ...] = ()  # The weightiest few, whatever the verdict
 
     @property
-    def text(self) -> str:
-        return self.sentence.text
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return self.sentence.words
-
-    @property
-    def vector(self) -> NDArray[np.float32]:
-        """One unit vector for the sentence, for shortlisting by cosine."""
-        total = self.word_vectors.sum(0, dtype=np.float32)
-        return total / np.linalg.norm(total)
+    def reason(self) -> Wording | None:
+        """One plain line on why."""
+        return None if self.prediction is None else Wording.of(reason(self.differences, self.prediction))
 
 
 class Matcher:
@@ -80,6 +73,11 @@ class Matcher:
         self._runtime = runtime
         self._lock = threading.Lock()
         self._cache = _new_cache()
+        self.meanings = Meanings(checkpoint, inputs.lexicon, self._embed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For a process pool. The weights do not travel: each process reads them from the checkpoint's folder."""
+        return Matcher, (self.checkpoint, self.inputs, self._runtime), {"task": self.task}
 
     @classmethod
     def load(
@@ -98,8 +96,6 @@ class Matcher:
         checkpoint = Checkpoint.open(find_model(model))
         matcher = cls(checkpoint, checkpoint.inputs(lexicon=lexicon), open_runtime(checkpoint, device))
         if isinstance(words, Path | str):
-            from thnet.tables.words import read_words
-
             words = read_words(Path(words))
         return matcher.with_task(task or matcher.task.name).with_words(words or {})
 
@@ -107,8 +103,15 @@ class Matcher:
     def lexicon(self) -> Lexicon:
         return self.inputs.lexicon
 
+    @property
+    def fingerprint(self) -> str:
+        """Differs between Matchers that could answer differently."""
+        lexicon = self.lexicon
+        parts = (__version__, self.checkpoint.checksums, self.task, lexicon.checksum, lexicon.own, lexicon.same_as)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
     def with_task(self, name: str) -> Matcher:
-        other = copy.copy(self)
+        other = self._copy()
         other.task = self.checkpoint.task(name)
         return other
 
@@ -118,7 +121,7 @@ class Matcher:
         return self if task is None or task.name == self.task.name else self.with_task(task.name)
 
     def with_threshold(self, threshold: float) -> Matcher:
-        other = copy.copy(self)
+        other = self._copy()
         other.task = replace(self.task, threshold=threshold)
         return other
 
@@ -126,7 +129,7 @@ class Matcher:
         """Own words reach the segmenter and M of the Matcher that is returned, and of no other."""
         if not words:
             return self
-        other = copy.copy(self)
+        other = self._copy()
         other.inputs, other._cache = self.inputs.with_words(words), _new_cache()
         return other
 
@@ -147,23 +150,30 @@ class Matcher:
         a, b = (_required(found) for found in self.encode([first, second]))
         relations = self.inputs.relations([a.sentence], [b.sentence])
         _, before, after = self._runtime.compare(*stack_words([a.word_vectors, b.word_vectors]), relations, gamma)
-        shorter = [[s.without(k) for k in range(len(s.words)) if len(s.words) > 1] for s in (a.sentence, b.sentence)]
-        found = self._recall(shorter[0] + shorter[1], lambda sentence: sentence)
-        cut = [_required(found[sentence]) for sentence in shorter[0] + shorter[1]]
-        split = len(shorter[0])
-        left_out = self.compare(cut[:split] + [a] * len(shorter[1]), [b] * split + cut[split:], gamma=gamma)
-        return build_explanation(
-            (first, second),
-            (a.sentence, b.sentence),
-            inputs=self.inputs,
-            task=self.task,
-            gamma=gamma,
-            relations=relations[0],
-            scores=(before[0], after[0]),
-            probabilities=self.compare([a], [b], gamma=gamma)[0],
+        probabilities, (alignment,) = self._run([a], [b], gamma=gamma, align=True)
+        outputs = NetworkOutputs(
+            gamma,
+            relations[0],
+            before[0],
+            after[0],
+            alignment,
+            probabilities[0],
             without_knowledge=self.compare([a], [b], knowledge=False)[0],
-            without_word=(left_out[:split], left_out[split:]),
+            without_word1=self.compare(cut := self._shortened(a), [b] * len(cut), gamma=gamma),
+            without_word2=self.compare([a] * len(cut := self._shortened(b)), cut, gamma=gamma),
         )
+        entries = self.meanings.entries(a, b, alignment, self.inputs)
+        return build_explanation((first, second), (a.sentence, b.sentence), entries, outputs, self.inputs, self.task)
+
+    def suggest(self, word: str) -> list[Entry]:
+        """Known words that may mean the same as `word`."""
+        return [self.lexicon.look_up(name) for name in self.meanings.nearest(_required(self.encode([word])[0]).text)]
+
+    def conflicts(self, firsts: Sequence[Encoded], seconds: Sequence[Encoded]) -> NDArray[np.bool_]:
+        """Whether each pair's facts conflict, in a task that asks for the same facts."""
+        if not self.task.exact_facts:
+            return np.zeros(len(firsts), bool)
+        return fact_rule.conflicts([a.sentence for a in firsts], [b.sentence for b in seconds])
 
     def encode(self, texts: Sequence[str]) -> list[Encoded | Message]:
         """Each text after the encoder, or why the model cannot take it. A repeated text is encoded once."""
@@ -179,36 +189,81 @@ class Matcher:
         knowledge: bool = True,
     ) -> NDArray[np.float64]:
         """Calibrated probabilities (pairs, classes), with the columns in the order of `task.labels`."""
+        return self._run(firsts, seconds, gamma=gamma, knowledge=knowledge)[0]
+
+    def _run(
+        self,
+        firsts: Sequence[Encoded],
+        seconds: Sequence[Encoded],
+        *,
+        gamma: float | None = None,
+        knowledge: bool = True,
+        align: bool = False,
+    ) -> tuple[NDArray[np.float64], list[Alignment]]:
+        """Each pair's probabilities and, if asked for, its alignment."""
         columns = self.checkpoint.config.columns[self.task.name]
+        sentences1, sentences2 = [a.sentence for a in firsts], [b.sentence for b in seconds]
         logits = np.zeros((len(firsts), len(self.task.labels)))
+        alignments: dict[int, Alignment] = {}
 
         def run(batch: list[int]) -> None:
-            left, right = [firsts[k] for k in batch], [seconds[k] for k in batch]
-            relations = self.inputs.relations(
-                [a.sentence for a in left], [b.sentence for b in right], knowledge=knowledge
-            )
-            words, real = stack_words([encoded.word_vectors for encoded in left + right])
-            results = self._runtime.compare(words, real, relations, self.gamma if gamma is None else gamma)
-            logits[batch] = results[0][:, columns]
+            left, right = [sentences1[k] for k in batch], [sentences2[k] for k in batch]
+            relations = self.inputs.relations(left, right, knowledge=knowledge)
+            words, real = stack_words([side[k].word_vectors for side in (firsts, seconds) for k in batch])
+            found, _, scores = self._runtime.compare(words, real, relations, self.gamma if gamma is None else gamma)
+            logits[batch] = found[:, columns]
+            if align:
+                alignments.update(zip(batch, align_batch(words, real, scores), strict=True))
 
-        sizes = [max(len(a.word_vectors), len(b.word_vectors)) for a, b in zip(firsts, seconds, strict=True)]
+        sizes = [max(len(a.words), len(b.words)) for a, b in zip(sentences1, sentences2, strict=True)]
         in_parallel(run, self._batches(sizes))
-        return calibrated(logits, self.task, identical=[a.text == b.text for a, b in zip(firsts, seconds, strict=True)])
+        identical = [a.text == b.text for a, b in zip(sentences1, sentences2, strict=True)]
+        probabilities = calibrated(logits, self.task, identical=identical)
+        settled = fact_rule.with_facts(probabilities, self.task, sentences1, sentences2)
+        return settled, [alignments[k] for k in sorted(alignments)]
+
+    def _embed(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """A unit vector for each word of a normal form, read alone and uncut."""
+        sentences = [self.inputs.lone_word(word) for word in words]
+        found = self._recall(sentences, lambda each: each)
+        return np.stack([_required(found[each]).vector for each in sentences])
+
+    def _shortened(self, encoded: Encoded) -> list[Encoded]:
+        """The sentence without each of its words in turn."""
+        sentence = encoded.sentence
+        shorter = [sentence.without(k) for k in range(len(sentence.words)) if len(sentence.words) > 1]
+        found = self._recall(shorter, lambda each: each)
+        return [_required(found[each]) for each in shorter]
+
+    def _copy(self) -> Matcher:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
 
     def _score(self, pairs: Sequence[Sequence[str]]) -> list[Score]:
         if not all(_is_pair(pair) for pair in pairs):
             raise THNetError("Give a list of pairs, each of two sentences: [(a, b), (c, d)].")
-        encoded = self.encode([_text(text) for pair in pairs for text in pair])
-        sides = list(zip(encoded[::2], encoded[1::2], strict=True))
-        good = [(a, b) for a, b in sides if isinstance(a, Encoded) and isinstance(b, Encoded)]
-        probabilities = self.compare([a for a, _ in good], [b for _, b in good])
+        texts = [(_text(first), _text(second)) for first, second in pairs]
+        encoded = self.encode([text for pair in texts for text in pair])
+        scores: dict[int, Score] = {}
+        good: dict[int, tuple[Encoded, Encoded]] = {}
+        for k, (a, b) in enumerate(zip(encoded[::2], encoded[1::2], strict=True)):
+            if isinstance(a, Message) or isinstance(b, Message):
+                scores[k] = Score(
+                    None, None, {}, Wording.of(next(side for side in (a, b) if isinstance(side, Message)))
+                )
+            else:
+                good[k] = a, b
+        probabilities, alignments = self._run([a for a, _ in good.values()], [b for _, b in good.values()], align=True)
         labels, positive = self.task.labels, self.task.positive
-        scored = (
-            Score(labels[verdict], row[positive], dict(zip(labels, row, strict=True)))
-            for verdict, row in zip(decide(probabilities, self.task).tolist(), probabilities.tolist(), strict=True)
+        judged = zip(
+            good.items(), decide(probabilities, self.task).tolist(), probabilities.tolist(), alignments, strict=True
         )
-        notes = (a if isinstance(a, Message) else b if isinstance(b, Message) else None for a, b in sides)
-        return [Score(None, None, {}, note) if note else next(scored) for note in notes]
+        for (k, (a, b)), verdict, row, alignment in judged:
+            differences = find_differences(texts[k], (a.sentence, b.sentence), alignment, self.inputs.senses)
+            by_label = dict(zip(labels, row, strict=True))
+            scores[k] = Score(labels[verdict], row[positive], by_label, None, tuple(differences[:KEPT]))
+        return [scores[k] for k in range(len(pairs))]
 
     def _recall(self, keys: Sequence[Key], read: Callable[[Key], Sentence | Message]) -> dict[Key, Encoded | Message]:
         """Each key's sentence from the cache, or else read, encoded and cached."""

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import shutil
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from thnet import __version__
 from thnet.cache import cached, remove
 from thnet.inference.checkpoint import WEIGHTS, Checkpoint
 from thnet.messages import THNetError
@@ -44,6 +46,10 @@ class OnnxRuntime:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._encoder, self._comparison = (_session(checkpoint, part) for part in _PARTS)
+        self._checkpoint = checkpoint
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared_runtime, (self._checkpoint.folder.resolve(), self._checkpoint.checksums[WEIGHTS])
 
     def encode(self, tokens: Array, word_tokens: Array) -> Array:
         return self._encoder.run(None, {"tokens": tokens, "word_tokens": word_tokens})[0]
@@ -96,10 +102,22 @@ def open_runtime(checkpoint: Checkpoint, device: str) -> Runtime:
     return TorchRuntime(checkpoint, "cuda") if choose_device(device) == "cuda" else OnnxRuntime(checkpoint)
 
 
+@lru_cache(maxsize=4)
+def _shared_runtime(folder: Path, weights_checksum: str) -> OnnxRuntime:
+    """A process pool sends its Matcher with every task, but each process opens the weights once."""
+    checkpoint = Checkpoint.open(folder)
+    if checkpoint.checksums[WEIGHTS] != weights_checksum:
+        raise THNetError("The model {folder} has been replaced since it was loaded. Load it again.", folder=str(folder))
+    return OnnxRuntime(checkpoint)
+
+
 def core_count() -> int:
     """The cores to use: $THNET_THREADS, or all that this process may run on."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return int(os.environ.get("THNET_THREADS") or allowed or 1)
+    chosen = os.environ.get("THNET_THREADS", "").strip()
+    if chosen and not (chosen.isdecimal() and int(chosen) > 0):
+        raise THNetError("THNET_THREADS is “{value}”. Set it to 1 or more, or leave it unset.", value=chosen[:40])
+    return int(chosen or allowed or 1)
 
 
 def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -108,10 +126,15 @@ def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> li
         return list(pool.map(function, items))
 
 
+def cache_name(checkpoint: Checkpoint, part: str) -> str:
+    """For what is built from a checkpoint. It changes with the weights, the settings and the code that builds it."""
+    settings = hashlib.sha256(repr((checkpoint.config, _code_checksum())).encode()).hexdigest()
+    return f"{checkpoint.checksums[WEIGHTS][:24]}-{settings[:12]}-{part}"
+
+
 def forget(checkpoint: Checkpoint) -> None:
     """Remove the copies of a checkpoint's weights from the cache."""
-    for part in _PARTS:
-        remove(_cache_name(checkpoint, part))
+    remove(checkpoint.checksums[WEIGHTS][:24])
 
 
 def _session(checkpoint: Checkpoint, part: str) -> onnxruntime.InferenceSession:
@@ -121,12 +144,16 @@ def _session(checkpoint: Checkpoint, part: str) -> onnxruntime.InferenceSession:
         with _EXPORTING:
             return export.export_encoder(checkpoint) if part == "encoder" else export.export_comparison(checkpoint)
 
-    graph = cached(_cache_name(checkpoint, part), build)
+    graph = cached(cache_name(checkpoint, part), build)
     return onnxruntime.InferenceSession(graph, _options(), ["CPUExecutionProvider"])
 
 
-def _cache_name(checkpoint: Checkpoint, part: str) -> str:
-    return f"{checkpoint.checksums[WEIGHTS][:24]}-{__version__}-{part}"
+@cache
+def _code_checksum() -> str:
+    package = Path(__file__).parents[1]
+    files = sorted([*package.glob("model/*.py"), *package.glob("inference/*.py")])
+    libraries = repr([version(name) for name in ("torch", "transformers", "onnx")])
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files) + libraries.encode()).hexdigest()
 
 
 @cache

@@ -12,11 +12,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from thnet.messages import THNetError
+from thnet.tables.words import SameAs
 from thnet.text.normaliser import normalise
 
 Origin = Literal["lexicon", "added", "own", "composed", "missing"]
-# A word's sememes, or a list of its senses' sememes.
-Words = Mapping[str, Sequence[str] | Sequence[Sequence[str]]]
+# A word's sememes, a list of its senses' sememes, or the word that it means the same as.
+Meaning = Sequence[str] | Sequence[Sequence[str]] | SameAs
+Words = Mapping[str, Meaning]
 
 _HAN = re.compile(r"[\u3400-\u9fff]{2,12}")
 
@@ -35,6 +38,7 @@ class Entry:
     senses: tuple[Sense, ...]
     origin: Origin
     parts: tuple[str, ...] = ()  # The known words that a composed word is made of.
+    same_as: str = ""  # The word that the network reads in place of this own word.
 
     @property
     def sememes(self) -> frozenset[str]:
@@ -53,6 +57,7 @@ class Lexicon:
     added: dict[str, list[list[str]]] = field(default_factory=dict, repr=False)
     own: dict[str, list[list[str]]] = field(default_factory=dict, repr=False)
     opposites: Sequence[Sequence[str]] = field(default=(), repr=False)  # Pairs of sememes
+    same_as: dict[str, str] = field(default_factory=dict, repr=False)  # Own words that are read as another
 
     @classmethod
     def build(cls, name: str, senses: Iterable[tuple[str, Sense]], english: Mapping[str, str]) -> Lexicon:
@@ -74,10 +79,12 @@ class Lexicon:
         return list(self.packed | self.added | self.own)
 
     def __contains__(self, word: str) -> bool:
-        return word in self.packed or word in self.added or word in self.own
+        return self._lists(word) or word in self.same_as
 
     def look_up(self, word: str) -> Entry:
         """The entry of a normalised word. Own words replace the lexicon's senses; added words extend them."""
+        if word in self.same_as:
+            return Entry(word, self.look_up(self.same_as[word]).senses, "own", same_as=self.same_as[word])
         if word in self.own:
             return Entry(word, tuple(Sense("", tuple(sememes)) for sememes in self.own[word]), "own")
         lines = [line.split("\t") for line in self.packed[word].split("\n")] if word in self.packed else []
@@ -105,15 +112,22 @@ class Lexicon:
 
     def with_words(self, words: Words) -> Lexicon:
         """This lexicon plus the user's own words."""
-        own = {normalise(word): _as_senses(given) for word, given in words.items() if given}
-        return replace(self, own=self.own | {word: senses for word, senses in own.items() if word})
+        given = {own_word(word): meaning for word, meaning in words.items() if meaning and own_word(word)}
+        own = {word: senses for word, senses in self.own.items() if word not in given}
+        same_as = {word: other for word, other in self.same_as.items() if word not in given}
+        for word, meaning in given.items():
+            if isinstance(meaning, Mapping):
+                same_as[word] = own_word(meaning["same_as"])
+            else:
+                own[word] = as_senses(meaning)
+        return replace(self, own=own, same_as={word: _last_named(word, same_as) for word in same_as})
 
     def shuffled(self, seed: int) -> Lexicon:
         """A control for experiments: every word gets the senses of a random other word."""
         entries = list(self.packed.values())
         random.Random(seed).shuffle(entries)
         packed = dict(zip(self.packed, entries, strict=True))
-        return replace(self, name=f"{self.name}, shuffled", packed=packed, added={}, own={})
+        return replace(self, name=f"{self.name}, shuffled", packed=packed, added={}, own={}, same_as={})
 
     def _known_parts(self, word: str) -> tuple[str, ...]:
         """The fewest known words that spell `word`, or none."""
@@ -121,12 +135,31 @@ class Lexicon:
             return ()
         best: dict[int, tuple[str, ...]] = {0: ()}
         for end in range(1, len(word) + 1):
-            if ways := [(*parts, word[start:end]) for start, parts in best.items() if word[start:end] in self]:
+            if ways := [(*parts, word[start:end]) for start, parts in best.items() if self._lists(word[start:end])]:
                 best[end] = min(ways, key=len)
         return best.get(len(word), ())
 
+    def _lists(self, word: str) -> bool:
+        return word in self.packed or word in self.added or word in self.own
 
-def _as_senses(given: Sequence[str] | Sequence[Sequence[str]]) -> list[list[str]]:
+
+def own_word(word: str) -> str:
+    """As the segmenter gives it."""
+    return normalise(word).lower()
+
+
+def _last_named(word: str, same_as: Mapping[str, str]) -> str:
+    """If A means the same as B, and B as C, both are read as C."""
+    passed = {word}
+    while word in same_as:
+        word = same_as[word]
+        if word in passed:
+            raise THNetError("“{word}” is said to mean the same as itself, by way of other words or not.", word=word)
+        passed.add(word)
+    return word
+
+
+def as_senses(given: Sequence[str] | Sequence[Sequence[str]]) -> list[list[str]]:
     if isinstance(given, str):
         return [given.split()]
     names = [item for item in given if isinstance(item, str)]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +16,17 @@ from thnet.knowledge.lexicon import Lexicon
 
 Sentences = Sequence[Sequence[str]]
 
-# One sememe of one sense. The weight's real part is the sememe's own; its imaginary part is set when the sense has
-# the opposite sememe. So one product gives both how far two senses agree and how far they are opposed.
-_FEATURE = np.dtype([("sememe", np.int32), ("weight", np.complex64), ("opens_sense", np.bool_)])
+
+class _SenseRows(NamedTuple):
+    """A row for each sense of each word of some sentences, and a column for each sememe."""
+
+    has: csr_array  # The sense's own sememes
+    opposes: csr_array  # The opposites of those, at their weights
+    words: NDArray[np.intp]  # (senses,): each one's word, as a place in a (pairs, width) grid
 
 
 class SememeMatrix:
-    """Links the words of many pairs of sentences in one sparse product.
+    """Links the words of many pairs of sentences in two sparse products.
 
     Binary M is 1 where two words share any sememe. Graded M is the cosine of their two closest senses, with sememes
     weighted by rarity, and 1 for identical words.
@@ -32,54 +38,51 @@ class SememeMatrix:
         extra = (s for words in (lexicon.added, lexicon.own) for senses in words.values() for s in chain(*senses))
         names = dict.fromkeys(chain(lexicon.sememes, extra, lexicon.opposites_of))
         self._index = {name: position for position, name in enumerate(names)}
-        self._features = lru_cache(maxsize=100_000)(self._word_features)
+        self._table = lru_cache(maxsize=100_000)(self._word_table)
 
     def __call__(self, firsts: Sentences, seconds: Sentences, shape: tuple[int, int]) -> NDArray[np.float32]:
         """M and the opposition, stacked: (2, pairs, n, m), zero-padded to `shape` = (n, m)."""
-        left, left_words = self._senses(firsts, shape[0])
-        right, right_words = self._senses(seconds, shape[1])
-        product = (left @ right.real.T).tocoo()
-        cells = left_words[product.row] * shape[1] + right_words[product.col] % shape[1]
-        shared, opposed = product.data.real, product.data.imag
+        left, right = self._senses(firsts, shape[0]), self._senses(seconds, shape[1])
+        theirs = right.has.T.tocsr()
+        shared, opposed = left.has @ theirs, left.opposes @ theirs  # (senses, senses)
+        opposition = opposed + shared.multiply(opposed > 0)  # With opposites counted as alike
+
         best = np.zeros((2, len(firsts) * shape[0] * shape[1]), np.float32)
-        np.maximum.at(best[0], cells, shared)
-        np.maximum.at(best[1], cells[opposed > 0], (shared + opposed)[opposed > 0])
+        for by_word, by_sense in zip(best, (shared.tocoo(), opposition.tocoo()), strict=True):
+            cells = left.words[by_sense.row] * shape[1] + right.words[by_sense.col] % shape[1]
+            np.maximum.at(by_word, cells, by_sense.data)
         result = np.minimum(best, 1).reshape(2, len(firsts), *shape)
         if self.graded:
             identical = equal_items(firsts, seconds, shape)
             result[0][identical], result[1][identical] = 1, 0
         return result
 
-    def _senses(self, sentences: Sentences, width: int) -> tuple[csr_array, NDArray[np.intp]]:
-        """A row for each sense of each word, and that word's place in a (pairs, width) grid.
-
-        Each pair has columns of its own, so the product never joins words of different pairs.
-        """
-        packed = [self._features(word) for words in sentences for word in words]
-        features = np.frombuffer(b"".join(packed), _FEATURE)
-        places = np.flatnonzero(_filled(sentences, width))
-        places = places.repeat(np.fromiter(map(len, packed), np.intp, len(packed)) // _FEATURE.itemsize)
-        starts = np.flatnonzero(features["opens_sense"])
-        columns = places // width * len(self._index) + features["sememe"]
+    def _senses(self, sentences: Sentences, width: int) -> _SenseRows:
+        """Each pair has columns of its own, so a product never joins words of different pairs."""
+        tables = [self._table(word) for words in sentences for word in words]
+        opens_sense, sememes, has, opposes = np.concatenate(tables).T
+        words = np.flatnonzero(_filled(sentences, width)).repeat([len(table) for table in tables])
+        columns = (words // width * len(self._index) + sememes.astype(np.intp)).astype(np.int32)
+        starts = np.flatnonzero(opens_sense)
+        bounds = np.append(starts, len(words)).astype(np.int32)
         shape = (len(starts), len(sentences) * len(self._index))
-        rows = (features["weight"].copy(), columns.astype(np.int32), np.append(starts, len(features)).astype(np.int32))
-        return csr_array(rows, shape=shape), places[starts]
+        matrices = (csr_array((weights.copy(), columns, bounds), shape=shape) for weights in (has, opposes))
+        return _SenseRows(next(matrices), next(matrices), words[starts])
 
-    def _word_features(self, word: str) -> bytes:
+    def _word_table(self, word: str) -> NDArray[np.float32]:
+        """A row for each sememe of each sense: whether it opens the sense, its column, and its two weights."""
         entry = self.lexicon.look_up(word)
-        senses: list[dict[str, complex]] = [dict.fromkeys(entry.sememes, 1)]
-        if self.graded:
-            senses = [self._weights(sememes) for sememes in {sense.sememes: None for sense in entry.senses}]
-        rows = [(self._index[s], weight, k == 0) for sense in senses for k, (s, weight) in enumerate(sense.items())]
-        return np.array(rows, _FEATURE).tobytes()
-
-    def _weights(self, sememes: Sequence[str]) -> dict[str, complex]:
-        own = self.lexicon.unit_vector(sememes)
-        weights: dict[str, complex] = dict(own)
-        for sememe, weight in own.items():
-            for opposite in self.lexicon.opposites_of.get(sememe, ()):
-                weights[opposite] = weights.get(opposite, 0) + 1j * weight
-        return weights
+        if not self.graded:
+            rows = [(k == 0, self._index[sememe], 1.0, 0.0) for k, sememe in enumerate(entry.sememes)]
+            return np.array(rows, np.float32).reshape(-1, 4)
+        rows = []
+        for sememes in dict.fromkeys(sense.sememes for sense in entry.senses):
+            has, opposes = self.lexicon.unit_vector(sememes), defaultdict[str, float](float)
+            for sememe, weight in has.items():
+                for opposite in self.lexicon.opposites_of.get(sememe, ()):
+                    opposes[opposite] += weight
+            rows += [(k == 0, self._index[s], has.get(s, 0.0), opposes[s]) for k, s in enumerate(has | opposes)]
+        return np.array(rows, np.float32).reshape(-1, 4)
 
 
 def equal_items(firsts: Sentences, seconds: Sentences, shape: tuple[int, int]) -> NDArray[np.bool_]:

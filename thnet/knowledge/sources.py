@@ -8,15 +8,18 @@ import re
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import cache
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 
 from thnet import __version__
 from thnet.cache import cached
 from thnet.knowledge.lexicon import Lexicon, Sense
 from thnet.messages import THNetError
+from thnet.paths import atomic, readable_name
+from thnet.tables.words import read_words
 
 NAMED_LEXICONS = ("default", "openhownet")
+DOWNLOAD_PATIENCE = 30  # Seconds without a byte
 
 _DATA = Path(__file__).parent / "data"
 _SEMEME = re.compile(r"([A-Za-z][\w \-']*)?\|([^,=(){}|\s]+)")
@@ -28,10 +31,14 @@ def load_lexicon(source: str | Path = "default") -> Lexicon:
         return _default()
     if source == "openhownet":
         return _openhownet()
-    from thnet.tables.words import read_words
-
-    rows = [(word, Sense("", tuple(sense))) for word, senses in read_words(Path(source)).items() for sense in senses]
-    return replace(Lexicon.build(Path(source).name, rows, _default().sememes), opposites=_opposites())
+    name, rows = readable_name(Path(source).name), []
+    for word, senses in read_words(Path(source)).items():
+        if isinstance(senses, dict):
+            raise THNetError(
+                "A lexicon gives each word its sememes, but {file} has same_as rows. Use it as own words.", file=name
+            )
+        rows += [(word, Sense("", tuple(sense))) for sense in senses]
+    return replace(Lexicon.build(name, rows, _default().sememes), opposites=_opposites())
 
 
 def modern_words() -> dict[str, list[list[str]]]:
@@ -52,13 +59,20 @@ def openhownet_ready() -> bool:
 
 def download_openhownet() -> None:
     """Fetch OpenHowNet's data into the folder where that package keeps it."""
-    from zipfile import BadZipFile
+    from zipfile import BadZipFile, ZipFile
 
-    import OpenHowNet
+    import requests
+    from OpenHowNet import Download
 
-    try:
-        OpenHowNet.download()
-    except (OSError, KeyError, BadZipFile) as error:  # KeyError: an answer without a length, such as an error page.
+    try:  # The package's own `download` would wait for ever on a silent host.
+        answer = requests.get(Download.OPENHOWNET_DATA_URL, timeout=DOWNLOAD_PATIENCE)
+        answer.raise_for_status()
+        with (
+            ZipFile(BytesIO(answer.content)) as archive,
+            atomic(Path(Download.OPENHOWNET_RESOURCE_PATH, "resources")) as draft,
+        ):
+            archive.extractall(draft)
+    except (OSError, BadZipFile) as error:
         raise THNetError(
             "OpenHowNet could not be downloaded: its host cannot be reached, or the file could not be saved ({cause}). "
             "Check the connection and try again. The default lexicon works without it.",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,30 +13,43 @@ from tokenizers import Tokenizer
 
 from thnet.knowledge.lexicon import Lexicon, Words
 from thnet.knowledge.matrix import SememeMatrix, equal_items
-from thnet.messages import Message, THNetError
+from thnet.knowledge.own_words import checked_words
+from thnet.knowledge.senses import SenseRelations
+from thnet.messages import Message
 from thnet.model.config import NetworkConfig
+from thnet.text.facts.fact import Fact
+from thnet.text.facts.reading import find_facts
 from thnet.text.normaliser import normalise
 from thnet.text.numbers import word_numbers
 from thnet.text.segmenter import Segmenter
+from thnet.text.spelling import word_spans
 
 # The channels of `relations`. The first two come from the lexicon; the paper's head reads only M.
 M, OPPOSITION, IDENTICAL, SAME_NUMBER, OTHER_NUMBER = range(5)
 KNOWLEDGE = slice(M, OPPOSITION + 1)
+
+Item = TypeVar("Item")
 
 EMPTY = Message("A sentence is empty.")
 _RAW_ALLOWANCE = 20  # Text this many times the limit is refused unread; short of that, padding may shrink away.
 
 
 class Sentence(NamedTuple):
-    text: str  # The normal form
+    text: str  # The normal form, with any own word replaced by the one that it means the same as
     words: tuple[str, ...]
     tokens: tuple[tuple[int, ...], ...]  # Of each word
     numbers: tuple[str, ...]  # Of each word
+    written: tuple[str, ...]  # The words before any was replaced
+    facts: tuple[Fact, ...]
 
     def without(self, position: int) -> Sentence:
         """The sentence with one word left out."""
-        words, tokens, numbers = (items[:position] + items[position + 1 :] for items in self[1:])
-        return Sentence("".join(words), words, tokens, numbers)  # type: ignore[arg-type]
+
+        def rest(items: tuple[Item, ...]) -> tuple[Item, ...]:
+            return items[:position] + items[position + 1 :]
+
+        text = normalise(" ".join(words := rest(self.words)))
+        return Sentence(text, words, rest(self.tokens), rest(self.numbers), rest(self.written), find_facts(text))
 
     @property
     def token_count(self) -> int:
@@ -65,6 +78,7 @@ class Inputs:
         self.tokenizer = tokenizer
         self.lexicon = lexicon
         self._matrix = SememeMatrix(lexicon, graded=config.knowledge == "graded")
+        self.senses = SenseRelations(lexicon)
         self._tokens = lru_cache(maxsize=100_000)(self._word_tokens)
         probe = tokenizer.encode("中")
         self._opening = probe.ids[: probe.special_tokens_mask.index(0)]  # Such as [CLS]
@@ -72,23 +86,32 @@ class Inputs:
 
     def with_words(self, words: Words) -> Inputs:
         """These inputs with the user's own words in the lexicon and the segmenter."""
-        lexicon = self.lexicon.with_words(words)
-        segmenter = Segmenter(self.segmenter.name, [*self.segmenter.words, *lexicon.own])
-        for word in lexicon.own:
-            if segmenter.name == "jieba" and segmenter.cut(word) != [word]:
-                raise THNetError(
-                    "“{word}” cannot be an own word: sentences are always cut at its spaces or signs. Add its parts.",
-                    word=word[:80],
-                )
+        lexicon = self.lexicon.with_words(checked_words(words, self.lexicon))
+        # A word and the one that it is read as must both stay whole, or their sentences would be cut differently.
+        named = [word for word in lexicon.same_as.values() if self.segmenter.cut(word) != [word]]
+        segmenter = Segmenter(self.segmenter.name, [*self.segmenter.words, *lexicon.own, *lexicon.same_as, *named])
         return Inputs(self.config, segmenter, self.tokenizer, lexicon)
+
+    def __reduce__(self) -> tuple[type[Inputs], tuple[NetworkConfig, Segmenter, Tokenizer, Lexicon]]:
+        return Inputs, (self.config, self.segmenter, self.tokenizer, self.lexicon)
 
     def read(self, text: str) -> Sentence | Message:
         """The sentence, or why the model cannot take it."""
         normal = acceptable(text, self.config.max_length)
         if isinstance(normal, Message):
             return normal
-        words = tuple(self.segmenter.cut(normal))
-        return Sentence(normal, words, tuple(map(self._tokens, words)), word_numbers(normal, words))
+        written = words = tuple(self.segmenter.cut(normal))
+        if not self.lexicon.same_as.keys().isdisjoint(written):
+            words = tuple(self.lexicon.same_as.get(word, word) for word in written)
+            for (start, end), old, new in zip(
+                word_spans(normal, written)[::-1], written[::-1], words[::-1], strict=True
+            ):
+                normal = normal if new == old else normal[:start] + new + normal[end:]
+        tokens = tuple(map(self._tokens, words))
+        return Sentence(normal, words, tokens, word_numbers(normal, words), written, find_facts(normal))
+
+    def lone_word(self, word: str) -> Sentence:
+        return Sentence(word, (word,), (self._tokens(word)[: self.config.max_length],), ("",), (word,), ())
 
     def tokens(self, sentences: Sequence[Sentence]) -> tuple[NDArray[np.int64], NDArray[np.bool_], NDArray[np.bool_]]:
         """Token ids (batch, t), which of them are real (batch, t), and each word's tokens (batch, n, t)."""
@@ -118,12 +141,8 @@ class Inputs:
             result[:, KNOWLEDGE] = self._matrix(*words, shape)[: self.config.relations].swapaxes(0, 1)
         if self.config.compares_words:
             result[:, IDENTICAL] = equal_items(*words, shape)
-            if self.lexicon.own and self.config.knowledge == "graded":
-                # HowNet gives 苹果 and 香蕉 one sense, so M = 1 alone settles nothing. With an own word it does.
-                own = [_marks(side, size, self.lexicon.own.__contains__) for side in words]
-                result[:, IDENTICAL][(own[0][:, :, None] | own[1][:, None, :]) & (result[:, M] > 0.999)] = 1
             numbers = [s.numbers for s in firsts], [s.numbers for s in seconds]
-            same, numeric = equal_items(*numbers, shape), [_marks(side, size, bool) for side in numbers]
+            same, numeric = equal_items(*numbers, shape), [_filled(side, size) for side in numbers]
             both = numeric[0][:, :, None] & numeric[1][:, None, :]
             result[:, SAME_NUMBER], result[:, OTHER_NUMBER] = both & same, both & ~same
         return result
@@ -135,8 +154,8 @@ class Inputs:
         return tuple(ids or self.tokenizer.encode("\U00030edd", add_special_tokens=False).ids[-1:])  # Unknown
 
 
-def _marks(sentences: Sequence[tuple[str, ...]], size: int, test: Callable[[str], bool]) -> NDArray[np.bool_]:
-    return np.array([[*map(test, items), *[False] * (size - len(items))] for items in sentences])
+def _filled(sentences: Sequence[tuple[str, ...]], size: int) -> NDArray[np.bool_]:
+    return np.array([[*map(bool, items), *[False] * (size - len(items))] for items in sentences])
 
 
 def stack_words(vectors: Sequence[NDArray[np.floating]]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
+
+from thnet.text.spelling import word_spans
 
 _DIGITS = str.maketrans("零〇一二两俩三仨四五六七八九壹贰叁肆伍陆柒捌玖", "00122233456789123456789")
 _UNITS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000, "万": 10**4, "亿": 10**8}
@@ -14,13 +17,14 @@ _PART = re.compile(rf"[0-9]+(?:\.[0-9]+)?|{_UNIT}")
 _RUN = rf"(?:[0-9]{{1,24}}(?:,[0-9]{{3}}(?![0-9])){{0,4}}(?:\.[0-9]+)?|{_DIGIT}{{1,24}})"
 _DECIMALS = rf"(?<![0-9])点{_DIGIT}++(?![十分刻])[万亿]?"  # 三点五 is a decimal; 三点五十 is a time.
 _WITH_UNITS = rf"(?={_RUN}|[十拾])(?:{_RUN}?{_UNIT}){{1,12}}{_RUN}?"  # 百度 and 千万别 hold no number.
-_NUMERAL = re.compile(rf"(?:百分之)?(?P<number>(?:{_WITH_UNITS}|{_RUN})(?:{_DECIMALS})?)")
+NUMBER = rf"(?:{_WITH_UNITS}|{_RUN})(?:{_DECIMALS})?"  # A pattern without groups, for use in others
+_NUMERAL = re.compile(rf"(?:百分之)?(?P<number>{NUMBER})")
 
 
 def find_numbers(text: str) -> Iterator[tuple[int, int, Fraction]]:
     """The start, end and value of each numeral in normalised text: 200, 两百, 1.5万, 二〇二四."""
     for match in _NUMERAL.finditer(text):
-        yield match.start(), match.end(), _value(match["number"])
+        yield match.start(), match.end(), number_value(match["number"])
 
 
 def word_numbers(text: str, words: Sequence[str]) -> tuple[str, ...]:
@@ -28,19 +32,19 @@ def word_numbers(text: str, words: Sequence[str]) -> tuple[str, ...]:
     found = list(find_numbers(text))
     if not found:
         return ("",) * len(words)
-    values, end = [], 0
-    for word in words:
-        start = text.index(word, end)
-        end = start + len(word)
+    values = []
+    for start, end in word_spans(text, words):
         values.append(" ".join(str(value) for first, last, value in found if first < end and start < last))
     return tuple(values)
 
 
-def _value(numeral: str) -> Fraction:
+@lru_cache(maxsize=4096)
+def number_value(numeral: str) -> Fraction:
+    """The value of a numeral that matches `NUMBER`."""
     whole, _, decimals = numeral.partition("点")
     if decimals:
         digits = decimals.rstrip("万亿").translate(_DIGITS)
-        return (_value(whole) + Fraction(f"0.{digits}")) * _UNITS.get(decimals[-1], 1)
+        return (number_value(whole) + Fraction(f"0.{digits}")) * _UNITS.get(decimals[-1], 1)
     total = pending = Fraction(0)
     unit = 1
     parts = _PART.findall(numeral.translate(_DIGITS).replace(",", ""))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
 from functools import cache
 from importlib.util import find_spec
@@ -30,11 +30,32 @@ class Segmenter:
             raise THNetError("Unknown segmenter {name}. Choose from: {known}.", name=name, known=", ".join(_BUILDERS))
         self.name = name
         self.words = tuple(dict.fromkeys(words))
-        self._cut = _BUILDERS[name](self.words)
+        plain = tuple(word for word in self.words if jieba.re_han_default.fullmatch(word))
+        self._cut = _BUILDERS[name](plain)
+        # jieba cuts at every space and most signs, so words that hold one are taken out before it sees them.
+        self._signed = {word.replace(" ", ""): word for word in set(self.words).difference(plain)}
+        self._find_signed = _word_pattern(self._signed.values()) if self._signed and name == "jieba" else None
+
+    def __reduce__(self) -> tuple[type[Segmenter], tuple[str, tuple[str, ...]]]:
+        return Segmenter, (self.name, self.words)
 
     def cut(self, text: str) -> list[str]:
-        """The words of `text`, which join up to it but for spaces."""
-        return [word for chunk in text.split() for word in self._cut(chunk)]
+        """The words of a normal form, in lower case. They join up to it but for spaces."""
+        pieces = self._find_signed.split(text.lower()) if self._find_signed else [text.lower()]
+        words = []
+        for position, piece in enumerate(pieces):
+            if position % 2:
+                words.append(self._signed[piece.replace(" ", "")])
+            else:
+                words += [word for chunk in piece.split() for word in self._cut(chunk)]
+        return words
+
+
+def _word_pattern(words: Iterable[str]) -> re.Pattern[str]:
+    """Finds the longest of the words, with or without its spaces, but not iphone 15 in iphone 150."""
+    spellings = (" ?".join(map(re.escape, word.split())) for word in sorted(words, key=len, reverse=True))
+    edge = "(?!(?<=[a-z])[a-z]|(?<=[0-9])[0-9])"
+    return re.compile(f"{edge}({'|'.join(spellings)}){edge}")
 
 
 def available_segmenters() -> list[str]:
@@ -55,6 +76,11 @@ def _jieba_frequencies() -> tuple[dict[str, int], int]:
         return marshal.dumps(jieba.Tokenizer.gen_pfdict(jieba.Tokenizer().get_dict_file()), 2)
 
     return marshal.loads(cached(f"jieba-{jieba.__version__}", build))
+
+
+def word_frequencies() -> Mapping[str, int]:
+    """How often jieba's corpus holds each word."""
+    return _jieba_frequencies()[0]
 
 
 def _jieba(words: tuple[str, ...]) -> Cut:
