@@ -86,7 +86,7 @@ def test_a_typed_question_gets_different_entries_each_explained_and_the_faq_is_c
     page.get_by_text("Check the FAQ").click()
     page.get_by_role("button", name="Start the check").click()
     page.get_by_role("tab", name="Quality").click(timeout=120_000)
-    expect(page.get_by_text("Questions: 9, of which 0 are outside the FAQ. Threshold: 0%.")).to_be_visible()
+    expect(page.get_by_text("are outside the FAQ. Threshold: 0%.")).to_be_visible()
     assert "Entries that overlap" in saved(page, "check_report")
 
 
@@ -144,6 +144,6 @@ def test_duplicates_are_grouped_in_chinese_and_the_download_follows_the_search(v
     page.get_by_role("button", name="开始分组").click()
     expect(page.get_by_text("句子：4 · 分组：2")).to_be_visible(timeout=120_000)
     page.get_by_role("textbox", name="搜索").fill("退")
-    assert [(row["句子"], row["group_size"]) for row in download(page, "unique")][:1] == [("怎么退货", "3")]
+    assert [(row["句子"], row["group_size"]) for row in download(page, "unique")] == [("怎么退货", "3")]
     page.locator(".st-key-job_back button").click()
     expect(page.get_by_text("list.xlsx · 4")).to_be_visible()

@@ -1,12 +1,15 @@
 """What the Match page and its reports say of a match."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from thnet import Matcher
-from thnet.analysis.faq.measuring import OUTSIDE, RANKS, FaqMeasurement
+from thnet.analysis.faq.measuring import RANKS, FaqMeasurement
+from thnet.analysis.faq.trials import OUTSIDE
 from thnet.analysis.lists import SentenceList
 from thnet.analysis.matched import MatchedQuestions
 from thnet.analysis.retrieval import Hits
@@ -53,6 +56,15 @@ def test_the_filters_follow_the_threshold(found):
     assert np.flatnonzero(found.unanswered(0.5)).tolist() == [2, 3]
     assert np.flatnonzero(found.mistaken(0.5)).tolist() == [1, 2]
     assert np.flatnonzero(found.mistaken(0.15)).tolist() == [1, 3]
+
+
+def test_questions_that_the_model_was_tuned_on_are_listed_but_not_measured(found):
+    kept = {name: array[1:] for name, array in vars(found.measurement).items()}
+    found = replace(found, measurement=FaqMeasurement(**kept | {"tuned_on": np.array([0])}))
+    columns = dict(tables.question_table(found, np.arange(4), 0.5))
+    assert columns["Right entry"] == ["(not measured)", "开票", "退货", "(none)"]
+    assert np.flatnonzero(found.mistaken(0.5)).tolist() == [1, 2]
+    assert "tuned on them: 1" in tables.figure_basis(found.measurement, 0.5)
 
 
 def test_a_report_counts_every_question_lists_the_chosen_and_keeps_text_as_text(found):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
+from statistics import fmean, mode
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,6 +16,7 @@ from thnet.text.normaliser import own_spelling
 
 NAME_WORDS = 3
 LEAST_MERIT = 0.25  # Of a further word, as a share of the first word's.
+WITNESSES = 5  # Questions that say where a word comes and how it is spelt.
 SEPARATOR = " · "
 
 
@@ -55,13 +58,16 @@ class Namer:
         return chosen
 
     def _phrase(self, chosen: list[str], questions: np.ndarray) -> str:
-        """The words as the list spells them, in the order in which the most typical questions have them."""
-        found = []
-        for word in chosen:
-            question = next(int(question) for question in questions if word in self._words[question])
-            place = self._words[question].index(word)
-            found.append((place / len(self._words[question]), self._spelling(question)[place]))
-        return SEPARATOR.join(spelling for _, spelling in sorted(found))
+        """The words in the order, and the spelling, in which the most typical questions have them."""
+        found = sorted(self._usage(word, questions) for word in chosen)
+        return SEPARATOR.join(spelling for _, spelling in found)
+
+    def _usage(self, word: str, questions: np.ndarray) -> tuple[float, str]:
+        """How far into a question the word usually comes, from 0 to 1, and how it is usually spelt."""
+        holders = (int(question) for question in questions if word in self._words[question])
+        places = {question: self._words[question].index(word) for question in islice(holders, WITNESSES)}
+        depth = fmean(place / len(self._words[question]) for question, place in places.items())
+        return depth, mode(self._spelling(question)[place] for question, place in places.items())
 
     def _spell(self, question: int) -> list[str]:
         return own_spelling(self._questions[question], self._words[question])

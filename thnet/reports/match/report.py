@@ -69,7 +69,7 @@ def _add_paragraphs(report: Report, *lines: str | Message) -> None:
 
 def _add_figures(report: Report, measurement: FaqMeasurement, threshold: float) -> None:
     figures = measurement.figures(threshold)
-    _add_table(report.paragraph(tables.figure_basis(figures, threshold)), tables.figure_table(figures))
+    _add_table(report.paragraph(tables.figure_basis(measurement, threshold)), tables.figure_table(figures))
     report.heading(tables.CURVE).paragraph(tables.CURVE_HELP).chart(charts.threshold_curve(measurement, threshold))
 
 

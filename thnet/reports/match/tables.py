@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from thnet.analysis.faq.checking import Finding
-from thnet.analysis.faq.measuring import FIGURE_TITLES, OUTSIDE, FaqFigures
+from thnet.analysis.faq.measuring import FIGURE_TITLES, FaqFigures, FaqMeasurement
+from thnet.analysis.faq.trials import OUTSIDE
 from thnet.analysis.matched import MatchedQuestions
 from thnet.analysis.metrics import Estimate
 from thnet.analysis.retrieval import Hits
@@ -29,7 +30,8 @@ PAIRWISE = Message(
     "probability is that the two sentences mean the same. Match again for the probability that an entry is right."
 )
 CROSS_VALIDATED = Message(
-    "Each phrasing was asked of an FAQ that was learnt without it. Real questions vary more, and some have no entry."
+    "Phrasings were asked of an FAQ that was learnt without them, and a fifth without their whole entry, so that those "
+    "are outside it. Real questions may vary more."
 )
 CURVE = Message("Choosing the threshold")
 CURVE_HELP = Message("A higher threshold gives fewer wrong matches, and fewer right ones.")
@@ -74,9 +76,15 @@ def question_table(found: MatchedQuestions, positions: np.ndarray, threshold: fl
         (t("Verdict"), [t(notes[k]) if k in notes else verdict(matched[k]) for k in positions]),
     ]
     if found.measurement:
-        right = found.measurement.right[positions]
-        columns.append((t("Right entry"), [t("(none)") if e == OUTSIDE else faq[e].question for e in right]))
+        right = [found.right_entries.get(k) for k in positions]
+        columns.append((t("Right entry"), [_right_title(found.faq, entry) for entry in right]))
     return columns
+
+
+def _right_title(faq: FaqTable, entry: int | None) -> str:
+    if entry is None:
+        return t("(not measured)")
+    return t("(none)") if entry == OUTSIDE else faq.entries[entry].question
 
 
 def hit_table(faq: FaqTable, hits: Hits, position: int, threshold: float, *, pairwise: bool) -> list[TitledCells]:
@@ -118,13 +126,15 @@ def figure_table(figures: FaqFigures) -> list[TitledCells]:
     ]
 
 
-def figure_basis(figures: FaqFigures, threshold: float) -> str:
-    return t(
+def figure_basis(measurement: FaqMeasurement, threshold: float) -> str:
+    figures = measurement.figures(threshold)
+    basis = t(
         "Questions: {count:,}, of which {outside:,} are outside the FAQ. Threshold: {threshold:.0%}.",
         count=figures.questions,
         outside=figures.outside,
         threshold=threshold,
     )
+    return f"{basis} {t(measurement.caution)}" if measurement.caution else basis
 
 
 def finding_table(faq: FaqTable, findings: Sequence[Finding]) -> list[TitledCells]:

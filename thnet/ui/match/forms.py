@@ -12,6 +12,7 @@ from thnet.analysis.faq.answers import find_right_column
 from thnet.analysis.retrieval import DEFAULT_THRESHOLD, DEFAULT_TOP, for_matching
 from thnet.analysis.shortlist import check_task
 from thnet.analysis.topics.finding import check_size
+from thnet.inference.matcher import Matcher
 from thnet.language import t
 from thnet.tables.faq import FaqTable
 from thnet.ui import frame, visitor
@@ -20,6 +21,7 @@ from thnet.ui.job_view import show_recent_jobs
 from thnet.ui.match import parts, starting
 from thnet.ui.match.asking import ask
 from thnet.ui.match.choosing import ChosenList, choose_faq, choose_list, is_sample
+from thnet.ui.models import shared_matcher
 from thnet.ui.widgets import kept
 from thnet.workspace.model_setup import ModelSetup
 
@@ -74,7 +76,7 @@ def _faq_form(faq: FaqTable | None) -> None:
         questions = _choose_questions()
     if faq is None:
         return
-    check_task(frame.matcher())
+    check_task(_model())
     if way == "one":
         ask(setup, faq, top, threshold)
     elif way == "check":
@@ -98,7 +100,7 @@ def _file_form(setup: ModelSetup, chosen: ChosenList, faq: FaqTable, top: int, t
 
 def _choose_right_column(chosen: ChosenList, faq: FaqTable) -> int | None:
     questions = chosen.sentences
-    guess = kept("match_right_column", (chosen.key, id(faq)), lambda: find_right_column(questions, faq))
+    guess = kept("match_right_column", (chosen.key, faq), lambda: find_right_column(questions, faq))
     titles = {-1: t("(none)")} | {column: questions.table.columns[column] for column in questions.other_columns}
     column = st.selectbox(
         t("Right entry, if you know it"),
@@ -124,15 +126,15 @@ def _topics_form(faq: FaqTable | None) -> None:
             related = is_sample(log.table) == is_sample(faq.table)  # The sample FAQ says nothing about a user's log.
             faq = faq if st.checkbox(label, related, key=f"topics_faq_{related}") else None
     if pressed:
-        check_size(log.texts(), frame.matcher().max_length)
+        check_size(log.texts(), _model().max_length)
         if faq:
-            check_task(frame.matcher())
+            check_task(_model())
         starting.start_topics(_faq_setup(), log, faq)
 
 
 def _duplicates_form() -> None:
     chosen = _choose_sentences()
-    matcher = frame.matcher()
+    matcher = _model()
     check_task(matcher)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         help_text = t("The least probability that counts as the same. Raise it for fewer and safer results.")
@@ -141,11 +143,18 @@ def _duplicates_form() -> None:
             starting.start_grouping(frame.setup(), chosen.sentences, threshold)
 
 
+def _model() -> Matcher:
+    """The sidebar's model and task, for their settings. Without own words, which take a moment to add."""
+    setup = frame.setup()
+    model = shared_matcher(setup.model, setup.lexicon)
+    return model.with_task(setup.task or model.task.name)
+
+
 def _faq_setup() -> ModelSetup:
     """The sidebar's, but with the task for matching until the visitor has chosen one, as the command does."""
     if visitor.choices().task:
         return frame.setup()
-    return replace(frame.setup(), task=for_matching(frame.matcher()).task.name)
+    return replace(frame.setup(), task=for_matching(_model()).task.name)
 
 
 def _start_button(label: str, tab: int, *, key: str) -> bool:

@@ -55,7 +55,7 @@ def show_groups(job: Job) -> None:
 def _downloads(sentences: SentenceList, grouping: SentenceGroups, groups: np.ndarray) -> None:
     """Of the groups that are listed."""
     for label, stem, unique in ((t("Every row"), "groups", False), (t("One row for each group"), "unique", True)):
-        write = partial(write_groups, sentences=sentences, grouping=grouping, unique=unique)
+        write = partial(write_groups, sentences=sentences, grouping=grouping, unique=unique, only=groups)
         parts.download_menu(label, stem, write, disabled=not len(groups))
 
 

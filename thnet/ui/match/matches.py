@@ -38,7 +38,9 @@ def show_matches(job: Job) -> None:
         if found.measurement:
             show_figures(found.measurement, threshold)
         else:
-            st.text(t("These questions came without their right entries. The FAQ can be tried on its own phrasings."))
+            st.text(
+                t("Figures need each question's right entry. Without those, the FAQ can be tried on its own phrasings.")
+            )
         if st.button(t("Check the FAQ"), icon=":material/fact_check:", key="match_check"):
             starting.start_check(job.setup, found.faq, threshold)
 

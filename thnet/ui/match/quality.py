@@ -51,7 +51,7 @@ def show_figures(measurement: FaqMeasurement, threshold: float) -> None:
             st.metric(t(FIGURE_TITLES[name]), f"{estimate.value:.1%}" if estimate else None, border=True)
     left, right = st.columns(2, gap="medium")
     with left:
-        section(t("All figures"), tables.figure_basis(figures, threshold))
+        section(t("All figures"), tables.figure_basis(measurement, threshold))
         parts.show_table(tables.figure_table(figures), visible=len(FIGURE_TITLES))
     with right:
         section(t(tables.CURVE), t(tables.CURVE_HELP))

@@ -49,7 +49,7 @@ class MatchNotes(Record):
 
     notes: list[tuple[int, Message]]  # Of questions that could not be read.
     faq_notes: list[tuple[tuple[int, int], Message]]  # Of phrasings, by entry and position.
-    warnings: list[Message]  # About the right entries.
+    warnings: list[Message]  # About the right entries, and measuring on them.
     pairwise: bool = False
 
     @classmethod
@@ -71,10 +71,13 @@ def match_upload(job: Job, progress: Progress) -> None:
     right = None if request.right_column is None else read_right_entries(questions, table, request.right_column)
     faq = learn(load_matcher(job, progress), table, request.learnt_before, progress)
     hits = faq.search(texts, top=request.top, progress=progress)
-    measurement = measure_faq(faq, texts, right.entries, hits=hits, progress=progress) if right else None
-    notes = MatchNotes(
-        notes=list(hits.notes.items()), faq_notes=list(faq.notes.items()), warnings=right.warnings if right else []
-    )
+    measurement, warnings = None, list(right.warnings) if right else []
+    if right:
+        try:
+            measurement = measure_faq(faq, texts, right.entries, hits=hits, progress=progress)
+        except THNetError as error:  # The matches are still good.
+            warnings.append(error.message)
+    notes = MatchNotes(notes=list(hits.notes.items()), faq_notes=list(faq.notes.items()), warnings=warnings)
     arrays = {"entries": hits.entries, "probabilities": hits.probabilities, "phrasings": hits.phrasings}
     save_archive(job.folder / RESULTS, notes, **arrays, **_measured_arrays(measurement))
 
