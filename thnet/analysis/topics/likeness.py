@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.preprocessing import normalize
 
-from thnet.inference.matcher import Encoded
+from thnet.inference.encoded import Encoded
 
 UNLISTED_RARITY = 10.0  # Of a word that jieba's table lacks, such as a product's name. 的 has 0.9 and 密码 7.8.
 LEAST_RARITY = 0.1  # So that a question of nothing but signs still has a direction.

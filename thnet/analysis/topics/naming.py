@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from thnet.analysis.topics.likeness import Rarity, membership
-from thnet.text.normaliser import own_spelling
+from thnet.text.spelling import Spelling
 
 NAME_WORDS = 3
 LEAST_MERIT = 0.25  # Of a further word, as a share of the first word's.
@@ -70,4 +70,4 @@ class Namer:
         return depth, mode(self._spelling(question)[place] for question, place in places.items())
 
     def _spell(self, question: int) -> list[str]:
-        return own_spelling(self._questions[question], self._words[question])
+        return Spelling(self._questions[question], self._words[question]).words()

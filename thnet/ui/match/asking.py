@@ -27,9 +27,8 @@ LIVE_PHRASINGS = 20_000  # A typed question is answered in the server, whose mem
 
 
 def ask(setup: ModelSetup, table: FaqTable, top: int, threshold: float) -> None:
-    matcher = matcher_for(setup)
     with st.empty():  # The same slot in every run, or what follows would jump and be drawn twice.
-        faq = kept("match_learnt", (table, setup, matcher.checkpoint.checksums), lambda: _learn(setup, table))
+        faq = kept("match_learnt", (table, matcher_for(setup).fingerprint), lambda: _learn(setup, table))
         parts.show_warnings(faq_warnings(table, faq.notes))
     sample = is_sample(table.table)
     question = st.text_input(t("Question"), EXAMPLE if sample else "", key=f"match_question_{sample}")
