@@ -9,12 +9,12 @@ from thnet.ui.train.form import show_form
 from thnet.ui.train.results import show_live, show_results
 from thnet.ui.train.saved import show_saved_models
 
-frame.set_up(t("Train"), t("Fine-tune a model on your labelled pairs, see what it gained, and keep it."))
+frame.set_up(t("Train"), t("Fine-tune a model on your labelled pairs or your FAQ, see what it gained, and keep it."))
 
 job = current_job("fine-tuning")
 if job is None:
     show_form()
     show_saved_models()
     show_recent_jobs("fine-tuning")
-elif (status := show_job(job, live=partial(show_live, job))).state == "done":
-    show_results(job, status.result)
+elif show_job(job, live=partial(show_live, job)).state == "done":
+    show_results(job)

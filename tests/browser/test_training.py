@@ -28,11 +28,11 @@ def open_with_tiny_model(visit, settle, server_data, tiny_base):
     shutil.rmtree(server_data / "models")
 
 
-def upload(page, examples):
+def upload(page, rows, *, header=("句子1", "句子2", "标签"), key="_train"):
     text = io.StringIO()
-    csv.writer(text).writerows([("句子1", "句子2", "标签"), *(example[:3] for example in examples)])
+    csv.writer(text).writerows([header, *(row[: len(header)] for row in rows)])
     file = {"name": f"{MARKUP}.csv", "mimeType": "text/csv", "buffer": text.getvalue().encode("gb18030")}
-    page.locator("input[type=file]").first.set_input_files(file)
+    page.locator(f"[class*='{key}'] input[type=file]").set_input_files(file)
 
 
 def download(page, key):
@@ -55,7 +55,10 @@ def test_a_study_runs_from_upload_to_report_through_a_reload_and_a_cancel(
     expect(page.get_by_text("Dev accuracy").first).to_be_visible(timeout=PATIENCE)
     expect(page.get_by_test_id("stDataFrame")).to_have_count(1, timeout=PATIENCE)
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("of 6 runs have results")).to_be_visible()
+    expect(page.get_by_text(re.compile("This study is partial: . of 6 runs"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Seeds: [-\d]+ of 3 planned"))).to_be_visible()
+    settle(page)
+    assert "This study is partial" in download(page, "ablate_report").decode()
     first_run = server_data / "jobs" / page.url.partition("job=")[2] / "study" / "runs" / "with-0.json"
     written = first_run.stat().st_mtime_ns
     page.get_by_role("button", name="Resume").click()
@@ -81,6 +84,7 @@ def test_a_model_is_fine_tuned_named_used_downloaded_and_deleted(open_with_tiny_
     settle(page)
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_text("pairs that were held out")).to_be_visible(timeout=PATIENCE)
+    expect(page.get_by_role("heading", name="What was lost")).to_be_visible()
     for name, answer in (("Tiny", "already a model called"), ("客服 v1", "Saved as 客服 v1.")):
         settle(page)
         page.get_by_label("Model name").fill(name)
@@ -96,11 +100,50 @@ def test_a_model_is_fine_tuned_named_used_downloaded_and_deleted(open_with_tiny_
     expect(page.get_by_role("cell", name="pairs: **粗** !")).to_contain_text("[x](y.png).csv")
     page.get_by_role("link", name="Train").click()
     expect(page.get_by_text("A copy of 客服 v1")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"already tuned on: \d+\. None is tested"))).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Delete").last.click()
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_text("A copy of base")).to_be_visible()
     expect(page.get_by_role("button", name="Use it")).to_have_count(1)
+
+
+def test_what_cannot_work_is_mended_or_refused_before_a_job_starts(open_with_tiny_model, settle, sample_examples):
+    page = open_with_tiny_model("Ablations")
+    start = page.get_by_role("button", name="Run the study")
+    upload(page, sample_examples[:100], header=("句子1", "句子2", "复核"))
+    expect(page.get_by_text("choose the column that holds the labels: 复核")).to_be_visible()
+    expect(start).to_have_count(0)
+    page.get_by_role("combobox", name="Label").click()
+    page.get_by_role("option", name="复核").click()
+    expect(start).to_be_visible()
+
+    settle(page)
+    page.get_by_role("button", name="More options").click()
+    page.get_by_text("Use a word table as the lexicon").click()
+    upload(page, [("退款", "钱财"), ("发票", "")], header=("word", "sememes"), key="ablate_table")
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text(re.compile(r"Row 3 of .*\.csv"))
+    expect(start).to_have_count(0)
+    page.keyboard.press("Escape")
+
+    page.get_by_text("Your own dev and test files").click()
+    upload(page, [example for example in sample_examples[100:160] if example.label], key="ablate_test")
+    expect(page.get_by_text("The test file needs at least 10 labelled pairs, not all with the same")).to_be_visible()
+    expect(start).to_have_count(0)
+    assert not re.search(r"--[a-z]", page.get_by_test_id("stMain").inner_text())
+
+
+def test_an_faq_is_tuned_on_and_measured_by_its_held_out_phrasings(open_with_tiny_model, settle):
+    page = open_with_tiny_model("Train")
+    frames = ["{}怎么办理", "我想问{}", "{}在哪里", "{}有问题", "请帮我查{}", "{}要多久", "{}怎么收费", "关于{}"]
+    rows = [(frame.format(topic), topic) for topic in ("退款", "停车", "护照", "快递") for frame in frames]
+    upload(page, rows, header=("问题", "意图"))
+    expect(page.get_by_text("are held out to measure it")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Start training").click()
+    expect(page.get_by_text("held-out phrasings, each matched against the rest")).to_be_visible(timeout=PATIENCE)
+    expect(page.get_by_role("button", name="Save the model")).to_be_visible()
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
 
 @pytest.mark.parametrize(

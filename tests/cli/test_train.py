@@ -82,7 +82,10 @@ def test_fine_tuning_fits_the_users_labels_and_leaves_the_source_alone(rows, tin
     table, test = write(tmp_path / "own.csv", relabelled[:160]), write(tmp_path / "test.csv", relabelled[160:])
     options = ["--from", tiny_base, "--task", "客服", "--test", test, "--learning-rate", 0.005, "--epochs", 8]
     assert train(table, tmp_path / "model", *options, "--batch-size", 16, "--pretrained-learning-rate", 0.003) == 0
-    assert re.search(r"test: accuracy .* on 40 pairs after training; before: accuracy", capsys.readouterr().out)
+    assert re.search(
+        r"(?s)test: accuracy .* on 40 pairs.*before +after\nAccuracy.*95% interval.*now wrong: ",
+        capsys.readouterr().out,
+    )
     matcher = Matcher.load(tmp_path / "model", task="客服")
     verdicts = [score.prediction == "same" for score in matcher.score([row[:2] for row in relabelled[160:]])]
     assert sum(verdict == row[2] for verdict, row in zip(verdicts, relabelled[160:], strict=True)) >= 30
@@ -114,7 +117,7 @@ def test_pairs_in_both_dev_and_test_or_in_an_earlier_tuning_count_once(table, ro
     more, test = write(tmp_path / "more.csv", rows[200:240]), write(tmp_path / "test.csv", rows[50:150])
     assert train(more, tmp_path / "second", "--from", tmp_path / "first", "--test", test, "--epochs", 1) == 0
     said = capsys.readouterr()
-    assert "on 61 pairs after training" in said.out and "already tuned on: 39" in said.err
+    assert "On 61 pairs that were held out" in said.out and "already tuned on: 39" in said.err
 
 
 def test_a_model_is_replaced_only_when_asked(table, tiny_paper, tmp_path, capsys):

@@ -32,8 +32,8 @@ def test_fine_tuning_learns_the_users_meaning_and_keeps_their_words(tiny_paper, 
     labelled = labelled_of(train=marked)
     change = fine_tune(labelled, request_for(tiny_paper, 8, words={"鑫福宝": [["钱财"]]}), tmp_path / "model")
     before, after = (np.trace(matrix) for matrix in change.matrices)
-    assert 100 < change.pairs < 140 and change.difference.low > 0
-    assert after - before == change.mended - change.broken == round(change.difference.value * change.pairs)
+    assert 100 < change.tested < 140 and change.difference.low > 0
+    assert after - before == change.mended - change.broken == round(change.difference.value * change.tested)
     assert len(change.changes) == change.mended + change.broken
     assert Matcher.load(tmp_path / "model").lexicon.look_up("鑫福宝").origin == "own"
 
@@ -53,7 +53,7 @@ def test_a_model_is_never_tested_on_what_its_ancestors_were_tuned_on(
     tested = divide(labelled, "banking", TunedPairs.of(Checkpoint.open(child))).test
     assert tested and {example.pair for example in tested} <= {example.pair for example in new}
     assert "already tuned on: 120" in str(check_data(labelled, Matcher.load(child)).notes)
-    assert fine_tune(labelled, request_for(child), tmp_path / "grandchild").pairs == len(tested)
+    assert fine_tune(labelled, request_for(child), tmp_path / "grandchild").tested == len(tested)
     with pytest.raises(THNetError, match="already tuned on nearly all"):
         fine_tune(labelled_of(train=retyped), request_for(child), tmp_path / "refused")
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from thnet.cli.labelled_files import labelled_files, say_check
 from thnet.cli.options import add_model_options
-from thnet.cli.table_options import add_table_options
+from thnet.cli.table_options import add_table_options, keep_inputs
 from thnet.messages import THNetError
 from thnet.studies.catalogue import STUDIES
 from thnet.studies.request import BUDGETS, MAX_SEEDS, StudyRequest, StudySettings
@@ -47,10 +47,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from thnet.inference.matcher import Matcher
+    from thnet.studies.manifest import TABLE
     from thnet.studies.planning import estimate_seconds, plan, settle
     from thnet.training.labelled import check_data, read_labelled
 
     request, sources = _read_options(args)
+    keep_inputs(args, args.output / TABLE)
     matcher = Matcher.load(request.model, words=request.words, lexicon=request.lexicon, device=args.device)
     labelled = read_labelled(sources, limit=matcher.max_length)
     check = check_data(labelled, matcher)
@@ -61,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
 
     from tqdm import tqdm
 
-    from thnet.studies.runner import TABLE, StudyProgress, run_study
+    from thnet.studies.runner import StudyProgress, run_study
 
     pause = 0.5 if sys.stderr.isatty() else 15
     with tqdm(total=1.0, bar_format="{l_bar}{bar}| {elapsed}", mininterval=pause, miniters=0) as bar:

@@ -1,4 +1,4 @@
-"""What the runs in a study's folder were made from."""
+"""A study's folder: where its files lie, and what its runs were made from."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from thnet.records import Record
 from thnet.studies.planning import StudyRun
 from thnet.studies.request import StudyRequest
 
-RUNS = "runs"
+RUNS, TABLE, SETTINGS = "runs", "results.csv", "settings.json"
 CANNOT_RESUME = Message(
     "An earlier THNet began this study and held out other pairs than this one would, so it cannot go on. Its finished "
     "runs are kept. Start a new study for more."

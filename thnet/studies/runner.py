@@ -20,7 +20,7 @@ from thnet.knowledge.sources import load_lexicon
 from thnet.messages import Message, THNetError
 from thnet.paths import atomic
 from thnet.studies.bench import Bench
-from thnet.studies.manifest import CANNOT_RESUME, RUNS, Manifest, manifest_file, run_file
+from thnet.studies.manifest import CANNOT_RESUME, RUNS, SETTINGS, TABLE, Manifest, manifest_file, run_file
 from thnet.studies.planning import StudyRun, plan, run_seconds
 from thnet.studies.request import BUDGETS, Reading, StudyRequest, StudySettings
 from thnet.studies.results import COLUMNS, StudyResults
@@ -29,8 +29,6 @@ from thnet.tables.writer import write_table
 from thnet.training.labelled import LabelledData, divide, lengths, sample
 from thnet.training.loop import Point
 from thnet.training.splits import Splits
-
-TABLE, SETTINGS = "results.csv", "settings.json"
 
 
 class StudyProgress(NamedTuple):

@@ -1,22 +1,90 @@
-"""What a fine-tuning changed on pairs that neither model has seen."""
+"""What a fine-tuning changed on pairs or phrasings that neither model has seen."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from thnet.analysis.differences import describe, paired_difference
-from thnet.analysis.metrics import Estimate, Metrics, confusion, measure
+from thnet.analysis.metrics import Estimate, confusion, measure
 from thnet.messages import Message
 from thnet.model.config import Task
 from thnet.records import Record
 from thnet.training.examples import Example
 
+if TYPE_CHECKING:
+    from thnet.training.faq_pairs import Phrasing
+
 TUNED_MODEL = Message("The fine-tuned model")
+ACCURACY, F1 = Message("Accuracy"), Message("F1")
+TOP = 3
 _CHANGES_KEPT = 200
+
+NamedShares = dict[Message, float | None]
+
+
+@dataclass(frozen=True)
+class Forgetting:
+    """Of everyday pairs that the starting model got right, and that were not replayed."""
+
+    known: int
+    lost: list[tuple[str, str, int]]  # The sentences and their label
+    contradicted: int  # Everyday pairs that were neither guarded nor counted
+
+    @property
+    def sentences(self) -> list[Message]:
+        sentences = [
+            Message(
+                "Everyday pairs that the starting model got right, and that are now wrong: {lost} of {known}.",
+                known=self.known,
+                lost=len(self.lost),
+            )
+        ]
+        if self.contradicted:
+            sentences.append(
+                Message(
+                    "Your labels go against {count} others, which are neither guarded nor counted.",
+                    count=self.contradicted,
+                )
+            )
+        return sentences
+
+
+class BeforeAndAfter(Record, ABC):
+    mended: int
+    broken: int
+    forgetting: Forgetting | None = None
+
+    @property
+    @abstractmethod
+    def tested(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def measured_on(self) -> Message: ...
+
+    @property
+    @abstractmethod
+    def figures(self) -> list[NamedShares]:
+        """Before, and after."""
+
+    @property
+    def turnover(self) -> Message:
+        return Message("Now right: {mended:,}. Now wrong: {broken:,}.", mended=self.mended, broken=self.broken)
+
+    @property
+    def difference(self) -> Estimate:
+        """The gain in accuracy. Only what one model alone gets right bears on it."""
+        counts = [self.mended, self.broken, self.tested - self.mended - self.broken]
+        return paired_difference(np.repeat([True, False, False], counts), np.repeat([False, True, False], counts))
+
+    def finding(self, starting_model: str) -> Message:
+        return describe(TUNED_MODEL, starting_model, self.difference)
 
 
 class ChangedVerdict(NamedTuple):
@@ -27,42 +95,111 @@ class ChangedVerdict(NamedTuple):
     after: int
 
 
-class BeforeAndAfter(Record):
+class VerdictChange(BeforeAndAfter):
+    """On held-out pairs."""
+
     labels: tuple[str, ...]
     matrices: list[list[list[int]]]  # The confusion matrix before, and after
-    mended: int
-    broken: int
     changes: list[ChangedVerdict]  # The first of them
 
     @classmethod
     def of(
-        cls, test: Sequence[Example], labels: tuple[str, ...], before: NDArray[np.intp], after: NDArray[np.intp]
-    ) -> BeforeAndAfter:
+        cls,
+        test: Sequence[Example],
+        labels: tuple[str, ...],
+        before: NDArray[np.intp],
+        after: NDArray[np.intp],
+        forgetting: Forgetting | None,
+    ) -> VerdictChange:
         truth = np.array([example.label for example in test])
         changed = np.flatnonzero(before != after)[:_CHANGES_KEPT]
         return cls(
-            labels=labels,
-            matrices=[confusion(truth, verdicts, len(labels)).tolist() for verdicts in (before, after)],
             mended=int(np.sum((before != truth) & (after == truth))),
             broken=int(np.sum((before == truth) & (after != truth))),
-            changes=[ChangedVerdict(*test[k].pair, test[k].label, int(before[k]), int(after[k])) for k in changed],
+            forgetting=forgetting,
+            labels=labels,
+            matrices=[confusion(truth, verdicts, len(labels)).tolist() for verdicts in (before, after)],
+            changes=[
+                ChangedVerdict(test[k].first, test[k].second, test[k].label, int(before[k]), int(after[k]))
+                for k in changed
+            ],
         )
 
     @property
-    def pairs(self) -> int:
+    def tested(self) -> int:
         return int(np.sum(self.matrices[0]))
 
     @property
-    def metrics(self) -> list[Metrics]:
-        """Before, and after."""
-        positive = Task("", self.labels).positive
-        return [measure(np.array(matrix), positive) for matrix in self.matrices]
+    def measured_on(self) -> Message:
+        return Message("On {count:,} pairs that were held out of training.", count=self.tested)
 
     @property
-    def difference(self) -> Estimate:
-        """The gain in accuracy. Only the pairs that one model alone gets right bear on it."""
-        counts = [self.mended, self.broken, self.pairs - self.mended - self.broken]
-        return paired_difference(np.repeat([True, False, False], counts), np.repeat([False, True, False], counts))
+    def figures(self) -> list[NamedShares]:
+        return [self._figures_of(np.array(matrix)) for matrix in self.matrices]
 
-    def finding(self, starting_model: str) -> Message:
-        return describe(TUNED_MODEL, starting_model, self.difference)
+    def _figures_of(self, matrix: NDArray[np.intp]) -> NamedShares:
+        metrics = measure(matrix, Task("", self.labels).positive)
+        estimates = {
+            ACCURACY: metrics.accuracy,
+            Message("Precision"): metrics.precision,
+            Message("Recall"): metrics.recall,
+            F1: metrics.f1,
+        }
+        return {title: estimate.value if estimate else None for title, estimate in estimates.items()}
+
+
+class ChangedMatch(NamedTuple):
+    phrasing: str
+    right: str  # The last three name entries.
+    before: str
+    after: str
+
+
+class FaqChange(BeforeAndAfter):
+    """On held-out phrasings, which are right if their own entry comes first."""
+
+    phrasings: int
+    top1: list[float]  # Before, and after
+    top3: list[float]
+    changes: list[ChangedMatch]  # The first of them
+
+    @classmethod
+    def of(
+        cls,
+        test: Sequence[Phrasing],
+        names: Sequence[str],
+        before: NDArray[np.intp],
+        after: NDArray[np.intp],
+        forgetting: Forgetting | None,
+    ) -> FaqChange:
+        """names: of the FAQ's entries. before, after: each phrasing's best entries, (phrasings, TOP)."""
+        right = np.array([[phrasing.entry] for phrasing in test])
+        found_before, found_after = before == right, after == right
+        changed = np.flatnonzero(before[:, 0] != after[:, 0])[:_CHANGES_KEPT]
+        return cls(
+            mended=int(np.sum(found_after[:, 0] & ~found_before[:, 0])),
+            broken=int(np.sum(found_before[:, 0] & ~found_after[:, 0])),
+            forgetting=forgetting,
+            phrasings=len(test),
+            top1=[found[:, 0].mean() for found in (found_before, found_after)],
+            top3=[found.any(1).mean() for found in (found_before, found_after)],
+            changes=[
+                ChangedMatch(test[k].text, names[test[k].entry], names[before[k, 0]], names[after[k, 0]])
+                for k in changed
+            ],
+        )
+
+    @property
+    def tested(self) -> int:
+        return self.phrasings
+
+    @property
+    def measured_on(self) -> Message:
+        return Message("On {count:,} held-out phrasings, each matched against the rest of the FAQ.", count=self.tested)
+
+    @property
+    def figures(self) -> list[NamedShares]:
+        return [
+            {Message("The right entry is first"): top1, Message("The right entry is in the first three"): top3}
+            for top1, top3 in zip(self.top1, self.top3, strict=True)
+        ]

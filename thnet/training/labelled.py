@@ -16,6 +16,7 @@ from thnet.analysis.vocabulary import find_gaps
 from thnet.messages import Message, THNetError
 from thnet.model.config import NetworkConfig, Task
 from thnet.model.inputs import acceptable
+from thnet.paths import readable_name
 from thnet.tables.pairs import read_pairs
 from thnet.text.normaliser import normalise
 from thnet.training.examples import Example, examples_of, pair_key
@@ -37,7 +38,7 @@ class LabelledFile:
 
     @property
     def name(self) -> str:
-        return self.options.get("name") or self.path.name
+        return self.options.get("name") or readable_name(self.path.name)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class HeldOutPart:
     most: int
     leaves: int  # Pairs of each class that it must leave for the parts after it
 
-    def lot(self, key: tuple[str, str]) -> float:
+    def lot(self, key: Sequence[str]) -> float:
         """From 0 to 1, by the pair alone. So a pair keeps its side when the table grows or is sorted."""
         return pair_hash(key, salt=self.name) / 2**64
 

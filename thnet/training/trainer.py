@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from thnet.training import hardware
 from thnet.training.building import build
 from thnet.training.card import model_card
 from thnet.training.corpus import Corpus
+from thnet.training.examples import Example
 from thnet.training.loop import Watch, fit
 from thnet.training.settings import Design, Settings
 from thnet.training.splits import Splits
@@ -33,11 +35,13 @@ def train_model(
     *,
     words: Words | None = None,
     notes: str = "",
+    replayed: Sequence[Example] = (),
     tuned: TunedPairs | None = None,
     watch: Watch | None = None,
 ) -> dict[str, Any]:
     """Train, write the checkpoint and return its history. After a kill, the same call goes on where it was.
 
+    replayed: pairs that are trained on beside `data.train`, but are not the user's.
     tuned: the pairs that the model must never be tested on. A recipe for a shipped model records none.
     """
     require_replaceable(folder)
@@ -47,7 +51,7 @@ def train_model(
     resume_folder = folder.with_name(f".{folder.name}.resume")
     device = hardware.training_device(settings.device)
     inputs, network = build(design, data.tasks, data.train, seed=settings.seed, words=words)
-    train, dev, test = (Corpus.read(inputs, examples) for examples in (data.train, data.dev, data.test))
+    train, dev, test = (Corpus.read(inputs, examples) for examples in ([*data.train, *replayed], data.dev, data.test))
     if not train or not dev:
         raise THNetError(
             "No pair is short enough: a sentence may have {limit} characters.", limit=inputs.config.max_length
@@ -61,7 +65,8 @@ def train_model(
     network.load_state_dict(unpack_weights(weights))  # Test what is stored.
     history = {
         "data": data.name,
-        "pairs": len(train),
+        "pairs": len(train) - len(replayed),
+        "replayed": len(replayed),
         "skipped": sum(corpus.skipped for corpus in (train, dev, test)),
         "design": asdict(design)
         | {key: _last_part(getattr(design, key)) for key in ("encoder", "start_from", "lexicon")},

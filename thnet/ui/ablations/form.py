@@ -19,7 +19,7 @@ from thnet.studies.request import BUDGETS, MAX_SEEDS, StudyRequest, StudySetting
 from thnet.ui import frame
 from thnet.ui.display import guard, plain, section
 from thnet.ui.job_view import start_job
-from thnet.ui.train.data import CheckedPairs, choose_pairs, duration
+from thnet.ui.train.data import CheckedPairs, choose_pairs, duration, upload_main_table
 from thnet.ui.uploads import Upload, upload_table
 from thnet.ui.widgets import kept, switch
 from thnet.workspace.jobs.training import WORD_TABLE
@@ -27,7 +27,8 @@ from thnet.workspace.model_setup import ModelSetup
 
 
 def show_form() -> None:
-    if checked := choose_pairs(frame.matcher(), key="ablate"):
+    upload = upload_main_table(t("A table of labelled pairs"), key="ablate")
+    if upload and (checked := choose_pairs(upload, frame.matcher(), key="ablate")):
         with guard():
             _show_start(checked)
 

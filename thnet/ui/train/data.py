@@ -35,15 +35,16 @@ class CheckedPairs:
         return {split: source.options for split, source in self.sources.items()}
 
 
-def choose_pairs(matcher: Matcher, *, key: str) -> CheckedPairs | None:
-    """The uploaders with the data check under them. None until the pairs can be trained on."""
-    main = upload_table(t("A table of labelled pairs"), key=f"{key}_train", sample=SAMPLE_PAIRS, max_rows=MAX_ROWS)
-    if main is None:
-        return None
-    sampled = main.table.path == SAMPLE_PAIRS
-    if sampled:
+def upload_main_table(label: str, *, key: str) -> Upload | None:
+    upload = upload_table(label, key=f"{key}_train", sample=SAMPLE_PAIRS, max_rows=MAX_ROWS)
+    if upload and upload.table.path == SAMPLE_PAIRS:
         st.caption(t("Until you upload a file, the sample is used. Its labels are model-labelled."))
-    with st.expander(t("Columns and preview"), expanded=not sampled):
+    return upload
+
+
+def choose_pairs(main: Upload, matcher: Matcher, *, key: str) -> CheckedPairs | None:
+    """The columns and further files, with the data check under them. None until the pairs can be trained on."""
+    with st.expander(t("Columns and preview"), expanded=main.table.path != SAMPLE_PAIRS):
         chosen = {"train": _choose_columns(main)}
     with st.expander(t("Your own dev and test files")):
         st.caption(t("Without them, pairs are held out for you. A pair and its mirror image stay on one side."))

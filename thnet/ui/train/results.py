@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -16,13 +16,14 @@ from thnet.inference.checkpoint import Checkpoint
 from thnet.language import t
 from thnet.messages import Message
 from thnet.reports.wording import label_title
-from thnet.training.before_and_after import TUNED_MODEL, BeforeAndAfter
+from thnet.tables.labels import TWO_WAY
+from thnet.training.before_and_after import TUNED_MODEL, BeforeAndAfter, FaqChange, Forgetting, VerdictChange
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain, section
 from thnet.ui.train.curves import show_curves
 from thnet.ui.train.saved import download_model, name_of
 from thnet.workspace.jobs.job import Job
-from thnet.workspace.jobs.training import MODEL, live_points
+from thnet.workspace.jobs.training import MODEL, live_points, tuning_result
 from thnet.workspace.saved_models import save_model, saved_models
 
 
@@ -30,9 +31,9 @@ def show_live(job: Job) -> None:
     show_curves(live_points(job).items())
 
 
-def show_results(job: Job, result: dict[str, Any]) -> None:
+def show_results(job: Job) -> None:
     checkpoint = Checkpoint.open(job.folder / MODEL)
-    change = BeforeAndAfter.from_stored_fields({"format": 1, **result}, name=job.status_file.name)
+    change = tuning_result(job)
     start = job.setup.model_name
     st.caption(plain(job.setup.line()))
     _show_finding(change.finding(start), change.difference)
@@ -41,6 +42,8 @@ def show_results(job: Job, result: dict[str, Any]) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         _show_figures(change)
+        if change.forgetting:
+            _show_forgetting(change.forgetting)
     with right, guard():
         _show_saving(job, checkpoint)
     curves, changes = st.tabs([t("Curves"), t("Changed verdicts")])
@@ -60,23 +63,21 @@ def _show_finding(finding: Message, gain: Estimate) -> None:
 
 
 def _show_figures(change: BeforeAndAfter) -> None:
-    section(t("Before and after"), t("On {count:,} pairs that were held out of training.", count=change.pairs))
+    section(t("Before and after"), t(change.measured_on))
     rows = [
-        {
-            t("Model"): when,
-            t("Accuracy"): _percent(metrics.accuracy),
-            t("Precision"): _percent(metrics.precision),
-            t("Recall"): _percent(metrics.recall),
-            t("F1"): _percent(metrics.f1),
-        }
-        for when, metrics in zip((t("Before training"), t("After training")), change.metrics, strict=True)
+        {t("Model"): when} | {t(title): "–" if share is None else f"{share:.1%}" for title, share in figures.items()}
+        for when, figures in zip((t("Before training"), t("After training")), change.figures, strict=True)
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True)
-    st.caption(t("Now right: {mended:,}. Now wrong: {broken:,}.", mended=change.mended, broken=change.broken))
+    st.caption(t(change.turnover))
 
 
-def _percent(figure: Estimate | None) -> str:
-    return f"{figure.value:.1%}" if figure else "–"
+def _show_forgetting(forgetting: Forgetting) -> None:
+    section(t("What was lost"), " ".join(t(sentence) for sentence in forgetting.sentences))
+    if forgetting.lost:
+        titles = [t("First sentence"), t("Second sentence"), t("Label")]
+        rows = [(first, second, label_title(TWO_WAY[label])) for first, second, label in forgetting.lost]
+        st.dataframe(pd.DataFrame(rows, columns=titles), hide_index=True, height="auto" if len(rows) < 6 else 210)
 
 
 def _show_saving(job: Job, checkpoint: Checkpoint) -> None:
@@ -108,22 +109,20 @@ def _free_name(file_name: str) -> str:
     return name
 
 
-def _show_changes(change: BeforeAndAfter) -> None:
+def _show_changes(change: VerdictChange | FaqChange) -> None:
     if not change.changes:
-        st.info(t("No held-out pair changed its verdict."))
+        st.info(t("Nothing that was held out changed its verdict."))
         return
-    names = [label_title(label) for label in change.labels]
-    rows = [
-        {
-            t("First sentence"): pair.first,
-            t("Second sentence"): pair.second,
-            t("Label"): names[pair.label],
-            t("Before training"): names[pair.before],
-            t("After training"): names[pair.after],
-            t("Now right"): "✓" if pair.after == pair.label else "✗",
-        }
-        for pair in change.changes
-    ]
-    st.dataframe(pd.DataFrame(rows), hide_index=True)
+    if isinstance(change, FaqChange):
+        titles = [t("Held-out phrasing"), t("Its entry")]
+        rows = [list(match) for match in change.changes]
+    else:
+        names = [label_title(label) for label in change.labels]
+        titles = [t("First sentence"), t("Second sentence"), t("Label")]
+        rows = [[p.first, p.second, names[p.label], names[p.before], names[p.after]] for p in change.changes]
+    right, after = titles[-1], t("After training")
+    table = pd.DataFrame(rows, columns=[*titles, t("Before training"), after])
+    table[t("Now right")] = np.where(table[after] == table[right], "✓", "✗")
+    st.dataframe(table, hide_index=True)
     if (changed := change.mended + change.broken) > len(rows):
         st.caption(t("The first {shown} of {count:,}.", shown=len(rows), count=changed))

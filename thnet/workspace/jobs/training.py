@@ -13,12 +13,17 @@ from thnet.records import Record
 from thnet.studies.manifest import manifest_file
 from thnet.studies.request import Reading, StudySettings
 from thnet.studies.results import StudyResults
+from thnet.tables.faq import read_faq
+from thnet.tables.faq_layout import FaqLayout
+from thnet.tables.reader import open_table
+from thnet.training.before_and_after import BeforeAndAfter, FaqChange, VerdictChange
 from thnet.training.labelled import LabelledData, LabelledFile, read_labelled
 from thnet.training.settings import Design
 from thnet.workspace.jobs.job import Job
 from thnet.workspace.jobs.progress import Progress
 
 STUDY, MODEL, WORD_TABLE = "study", "model", "word-table"
+PREPARING = Message("Preparing the pairs and the model")
 _LIVE, _LIVE_SECONDS = "live.json", 1
 
 Points = list[dict[str, float]]
@@ -29,6 +34,7 @@ class TuningParameters(Record):
 
     reading: Reading
     epochs: int
+    faq_layout: FaqLayout | None = None  # None for labelled pairs
 
     @classmethod
     def upgrade(cls, fields: dict[str, Any], stored_format: int) -> dict[str, Any]:
@@ -45,7 +51,8 @@ class LiveCurves(Record):
 def run_ablation(job: Job, progress: Progress) -> None:
     """Its parameters are `StudySettings` with a settled request."""
     settings, setup = job.parameters_as(StudySettings), job.setup
-    labelled = _read(job, settings.reading, progress)
+    progress(stage=PREPARING)
+    labelled = _read_pairs(job, settings.reading)
     lexicon = str(job.folder / WORD_TABLE) if (job.folder / WORD_TABLE).exists() else setup.lexicon
     request = replace(
         settings.request, model=setup.model, words=setup.words, lexicon=lexicon or settings.request.lexicon
@@ -63,8 +70,8 @@ def run_ablation(job: Job, progress: Progress) -> None:
 
 def run_fine_tuning(job: Job, progress: Progress) -> dict[str, Any]:
     parameters, setup = job.parameters_as(TuningParameters), job.setup
-    labelled = _read(job, parameters.reading, progress)
-    from thnet.training.fine_tuning import TrainingRequest, fine_tune
+    progress(stage=PREPARING)
+    from thnet.training.fine_tuning import TrainingRequest, fine_tune, fine_tune_on_faq
 
     publisher = _Publisher(job)
 
@@ -72,10 +79,21 @@ def run_fine_tuning(job: Job, progress: Progress) -> dict[str, Any]:
         progress(step / steps, 1, Message("Training") if step < steps else Message("Measuring on held-out pairs"))
         publisher.offer(MODEL, points)
 
-    design = Design(start_from=setup.model, lexicon=setup.lexicon)
+    design = Design(start_from=str(setup.model_folder()), lexicon=setup.lexicon)
     request = TrainingRequest(design, setup.task or "custom", {"epochs": parameters.epochs}, setup.words)
-    change = fine_tune(labelled, request, job.folder / MODEL, watch=watch)
+    change: BeforeAndAfter | None
+    if parameters.faq_layout:
+        faq = read_faq(open_table(job.folder / "train", **parameters.reading["train"]), parameters.faq_layout)
+        change = fine_tune_on_faq(faq, request, job.folder / MODEL, watch=watch)
+    else:
+        change = fine_tune(_read_pairs(job, parameters.reading), request, job.folder / MODEL, watch=watch)
     return change.stored_fields() if change else {}
+
+
+def tuning_result(job: Job) -> VerdictChange | FaqChange:
+    """Of a fine-tuning that is done. THNet 1.1 named no format in it."""
+    record = FaqChange if job.parameters_as(TuningParameters).faq_layout else VerdictChange
+    return record.from_stored_fields({"format": 1, **job.status().result}, name=job.status_file.name)
 
 
 def study_so_far(job: Job) -> StudyResults | None:
@@ -97,8 +115,7 @@ def live_points(job: Job) -> dict[str, Points]:
     return {live.run: live.points} if live else {}
 
 
-def _read(job: Job, reading: Reading, progress: Progress) -> LabelledData:
-    progress(stage=Message("Preparing the pairs and the model"))
+def _read_pairs(job: Job, reading: Reading) -> LabelledData:
     sources = {split: LabelledFile(job.folder / split, options) for split, options in reading.items()}
     return read_labelled(sources, limit=Checkpoint.open(job.setup.model_folder()).config.max_length)
 
