@@ -35,7 +35,7 @@ KIND_TITLES = {
 _WEIGHT = {kind: place for place, kind in enumerate(KIND_TITLES)}
 _PARTICLES = frozenset("的了吗呢吧啊呀哦嘛么啦哈呐哇喔噢")
 _PUNCTUATION = frozenset(",.!?;:~'\"()[]-。、…“”‘’《》【】—·")
-_LONGEST_ROLE = 4  # Words
+_LONGEST_ROLE = 6
 _LINKED_FROM, _SYNONYM_FROM = 0.5, 0.99  # Of two words' closest senses
 _ALIKE_FROM = 0.6  # Of the cosine of two words' vectors. The lexicon alone takes 苹果 and 香蕉 for synonyms.
 
@@ -65,16 +65,15 @@ class _Side:
         starts = self._spelling.starts
         return self._spelling.between(starts[phrase[0]], starts[phrase[-1] + 1]) if phrase else ""
 
-    def take_fact(self, fact: Fact) -> tuple[str, Phrase]:
-        """The fact as typed, and its words, which may reach beyond it."""
+    def take(self, start: int, end: int) -> tuple[str, Phrase]:
+        """A stretch of the sentence's text as it was typed, and its words, which may reach beyond it."""
         text = self.sentence.text
         spans = enumerate(word_spans(text, self.words))
-        phrase = tuple(k for k, (start, end) in spans if start < fact.end and fact.start < end)
+        phrase = tuple(k for k, (left, right) in spans if left < end and start < right)
         self.open.difference_update(phrase)
         if self.words != self.sentence.written:
             return self.typed(phrase), phrase
-        start, end = (place - text.count(" ", 0, place) for place in (fact.start, fact.end))
-        return self._spelling.between(start, end), phrase
+        return self._spelling.between(start - text.count(" ", 0, start), end - text.count(" ", 0, end)), phrase
 
     def phrases(self) -> list[Phrase]:
         """The runs of open words, less those that are only particles."""
@@ -100,9 +99,10 @@ class _Finder:
 
     def find(self) -> list[Difference]:
         found = list(self._facts())
+        if not found and (swap := self._swapped_characters()):
+            return [swap]
         self._close_common_ends()
-        common1, common2 = self._take_common_words()
-        found += self._exchange(common1, common2)
+        found += self._swapped_words(*self._take_common_words())
         found += self._linked_words()
         found += self._phrases()
         found += self._own_words()
@@ -122,7 +122,7 @@ class _Finder:
                 kind != "wording"
                 or self.first.sentence.text[a.start : a.end] != self.second.sentence.text[b.start : b.end]
             ):
-                (first, words1), (second, words2) = self.first.take_fact(a), self.second.take_fact(b)
+                (first, words1), (second, words2) = self.first.take(a.start, a.end), self.second.take(b.start, b.end)
                 yield Difference(kind, first, second, (), words1, words2)
 
     def _close_common_ends(self) -> None:
@@ -148,19 +148,22 @@ class _Finder:
             taken.append(tuple(common))
         return taken[0], taken[1]
 
-    def _exchange(self, common1: Phrase, common2: Phrase) -> Iterator[Difference]:
-        """Two phrases that changed places around other words: 北京到上海, 上海到北京."""
-        a, b = [self.first.words[k] for k in common1], [self.second.words[k] for k in common2]
-        moved = [place for place, (x, y) in enumerate(zip(a, b, strict=True)) if x != y]
-        if not moved:
-            return
-        start, end = moved[0], moved[-1] + 1
-        a, b = a[start:end], b[start:end]
-        for size1, size2 in product(range(1, min(len(a) - 1, _LONGEST_ROLE + 1)), repeat=2):
-            rest = a[size1 : len(a) - size2]
-            if rest and b == a[-size2:] + rest + a[:size1]:
-                yield self._difference("roles", common1[start : start + size1], common2[start : start + size2])
-                return
+    def _swapped_characters(self) -> Difference | None:
+        """For sentences with no other difference. A name that moves is often cut differently."""
+        a, b = self.first.sentence.text, self.second.sentence.text
+        if len(a) != len(b) or sorted(a) != sorted(b) or not (swap := _find_swap(a, b)):
+            return None
+        start, size1, size2 = swap
+        (first, words1), (second, words2) = (
+            self.first.take(start, start + size1),
+            self.second.take(start, start + size2),
+        )
+        return Difference("roles", first, second, (), words1, words2)
+
+    def _swapped_words(self, common1: Phrase, common2: Phrase) -> Iterator[Difference]:
+        if swap := _find_swap([self.first.words[k] for k in common1], [self.second.words[k] for k in common2]):
+            start, size1, size2 = swap
+            yield self._difference("roles", common1[start : start + size1], common2[start : start + size2])
 
     def _linked_words(self) -> Iterator[Difference]:
         """Words that attend most to each other, and that the lexicon links."""
@@ -232,6 +235,17 @@ class _Finder:
 
     def _likeness(self, phrase1: Phrase, phrase2: Phrase) -> float:
         return max([self.alignment.cosines.item(i, j) for i in phrase1 for j in phrase2], default=0.0)
+
+
+def _find_swap(a: Sequence[str], b: Sequence[str]) -> tuple[int, int, int] | None:
+    """Two stretches that changed places around a third, as in 北京到上海: where the first starts, and their sizes."""
+    start = _common_length(a, b)
+    end = len(a) - _common_length(a[::-1], b[::-1])
+    a, b = list(a[start:end]), list(b[start:end])
+    for size1, size2 in product(range(1, min(len(a) - 1, _LONGEST_ROLE + 1)), repeat=2):
+        if size1 + size2 < len(a) and b == [*a[-size2:], *a[size1:-size2], *a[:size1]]:
+            return start, size1, size2
+    return None
 
 
 def _common_length(a: Sequence[str], b: Sequence[str]) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from thnet.model.config import Task
 from thnet.model.inputs import Sentence
-from thnet.text.facts.comparing import compare_facts, respelt
+from thnet.text.facts.comparing import compare_facts
 
 Sentences = Sequence[Sentence]
 
@@ -24,12 +24,7 @@ def conflicts(firsts: Sentences, seconds: Sentences) -> NDArray[np.bool_]:
 def with_facts(
     probabilities: NDArray[np.float64], task: Task, firsts: Sentences, seconds: Sentences
 ) -> NDArray[np.float64]:
-    """(pairs, 2). A conflict is "different"; sentences that only spell their facts differently are the same."""
+    """(pairs, classes), with every conflict made certain to be "different"."""
     if not task.exact_facts:
         return probabilities
-    same = np.eye(2)[task.positive]
-    spelt_apart = [respelt(a.text, a.facts, b.text, b.facts) for a, b in zip(firsts, seconds, strict=True)]
-    settled = probabilities.copy()
-    settled[conflicts(firsts, seconds)] = 1 - same
-    settled[np.array(spelt_apart, bool)] = same
-    return settled
+    return np.where(conflicts(firsts, seconds)[:, None], np.eye(2)[1 - task.positive], probabilities)

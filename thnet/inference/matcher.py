@@ -27,6 +27,7 @@ from thnet.inference.explanation import Explanation, NetworkOutputs, build_expla
 from thnet.inference.meanings import Meanings
 from thnet.inference.probabilities import calibrated, decide
 from thnet.inference.reasons import KEPT, reason
+from thnet.inference.respelling import in_one_spelling
 from thnet.inference.runtime import Array, Runtime, in_parallel, open_runtime
 from thnet.knowledge.lexicon import Entry, Lexicon, Words
 from thnet.messages import Message, THNetError, Wording
@@ -148,6 +149,7 @@ class Matcher:
             raise THNetError("γ must be a number between -1000 and 1000.")
         first, second = _text(first), _text(second)
         a, b = (_required(found) for found in self.encode([first, second]))
+        (a,), (b,) = self._in_one_spelling([a], [b])
         relations = self.inputs.relations([a.sentence], [b.sentence])
         _, before, after = self._runtime.compare(*stack_words([a.word_vectors, b.word_vectors]), relations, gamma)
         probabilities, (alignment,) = self._run([a], [b], gamma=gamma, align=True)
@@ -180,6 +182,10 @@ class Matcher:
         found = self._recall(texts, self.inputs.read)
         return [found[text] for text in texts]
 
+    def encode_words(self, sentences: Sequence[Sequence[str]]) -> list[Encoded]:
+        """As `encode`, for sentences that are already cut into normal words."""
+        return self._encoded([self.inputs.sentence(" ".join(words), words, words) for words in map(tuple, sentences)])
+
     def compare(
         self,
         firsts: Sequence[Encoded],
@@ -189,7 +195,7 @@ class Matcher:
         knowledge: bool = True,
     ) -> NDArray[np.float64]:
         """Calibrated probabilities (pairs, classes), with the columns in the order of `task.labels`."""
-        return self._run(firsts, seconds, gamma=gamma, knowledge=knowledge)[0]
+        return self._run(*self._in_one_spelling(firsts, seconds), gamma=gamma, knowledge=knowledge)[0]
 
     def _run(
         self,
@@ -224,16 +230,29 @@ class Matcher:
 
     def _embed(self, words: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each word of a normal form, read alone and uncut."""
-        sentences = [self.inputs.lone_word(word) for word in words]
-        found = self._recall(sentences, lambda each: each)
-        return np.stack([_required(found[each]).vector for each in sentences])
+        return np.stack([encoded.vector for encoded in self.encode_words([[word] for word in words])])
 
     def _shortened(self, encoded: Encoded) -> list[Encoded]:
         """The sentence without each of its words in turn."""
         sentence = encoded.sentence
-        shorter = [sentence.without(k) for k in range(len(sentence.words)) if len(sentence.words) > 1]
-        found = self._recall(shorter, lambda each: each)
-        return [_required(found[each]) for each in shorter]
+        return self._encoded([sentence.without(k) for k in range(len(sentence.words)) if len(sentence.words) > 1])
+
+    def _in_one_spelling(
+        self, firsts: Sequence[Encoded], seconds: Sequence[Encoded]
+    ) -> tuple[list[Encoded], list[Encoded]]:
+        """The pairs as a task that asks for the same facts reads them. Few change, and only those are encoded again."""
+        firsts, seconds = list(firsts), list(seconds)
+        if self.task.exact_facts:
+            pairs = enumerate(zip(firsts, seconds, strict=True))
+            changed = {k: new for k, (a, b) in pairs if (new := in_one_spelling(a.sentence, b.sentence, self.inputs))}
+            encoded = iter(self._encoded([sentence for pair in changed.values() for sentence in pair]))
+            for k in changed:
+                firsts[k], seconds[k] = next(encoded), next(encoded)
+        return firsts, seconds
+
+    def _encoded(self, sentences: Sequence[Sentence]) -> list[Encoded]:
+        found = self._recall(sentences, lambda sentence: sentence)
+        return [_required(found[sentence]) for sentence in sentences]
 
     def _copy(self) -> Matcher:
         other = object.__new__(type(self))
@@ -254,15 +273,14 @@ class Matcher:
                 )
             else:
                 good[k] = a, b
-        probabilities, alignments = self._run([a for a, _ in good.values()], [b for _, b in good.values()], align=True)
-        labels, positive = self.task.labels, self.task.positive
-        judged = zip(
-            good.items(), decide(probabilities, self.task).tolist(), probabilities.tolist(), alignments, strict=True
-        )
-        for (k, (a, b)), verdict, row, alignment in judged:
-            differences = find_differences(texts[k], (a.sentence, b.sentence), alignment, self.inputs.senses)
+        firsts, seconds = self._in_one_spelling([a for a, _ in good.values()], [b for _, b in good.values()])
+        probabilities, alignments = self._run(firsts, seconds, align=True)
+        labels, verdicts = self.task.labels, decide(probabilities, self.task).tolist()
+        for place, (k, row) in enumerate(zip(good, probabilities.tolist(), strict=True)):
+            sentences = firsts[place].sentence, seconds[place].sentence
+            differences = tuple(find_differences(texts[k], sentences, alignments[place], self.inputs.senses)[:KEPT])
             by_label = dict(zip(labels, row, strict=True))
-            scores[k] = Score(labels[verdict], row[positive], by_label, None, tuple(differences[:KEPT]))
+            scores[k] = Score(labels[verdicts[place]], row[self.task.positive], by_label, None, differences)
         return [scores[k] for k in range(len(pairs))]
 
     def _recall(self, keys: Sequence[Key], read: Callable[[Key], Sentence | Message]) -> dict[Key, Encoded | Message]:

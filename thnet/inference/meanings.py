@@ -66,11 +66,11 @@ class Meanings:
         )
         if inputs.config.knowledge == "binary":
             return entries1, entries2
-        joined = [(i, j) for i, j in alignment.mutual() if first.words[i] != second.words[j]]
-        partners1, partners2 = {i: second.words[j] for i, j in joined}, {j: first.words[i] for i, j in joined}
-        return self._ordered(first, entries1, partners1, inputs.senses), self._ordered(
-            second, entries2, partners2, inputs.senses
+        joined, relations = [(i, j) for i, j in alignment.mutual() if first.words[i] != second.words[j]], inputs.senses
+        entries1 = self._ordered(
+            first, entries1, {i: relations.everyday_senses(second.words[j]) for i, j in joined}, relations
         )
+        return entries1, self._ordered(second, entries2, {j: entries1[i].senses[:1] for i, j in joined}, relations)
 
     def fits(self, sentence: Encoded, entries: Sequence[Entry]) -> list[Vectors]:
         """For each word, how well each of its senses suits the sentence.
@@ -99,18 +99,18 @@ class Meanings:
         return [name for name in ranked if name != word and len(name) > 1][:_SUGGESTIONS]
 
     def _ordered(
-        self, sentence: Encoded, entries: list[Entry], partners: dict[int, str], relations: SenseRelations
+        self, sentence: Encoded, entries: list[Entry], partners: dict[int, tuple[Sense, ...]], relations: SenseRelations
     ) -> list[Entry]:
-        """The word that it is aligned with is evidence too. A surname comes last."""
+        """partners: the senses of the word that each is aligned with, which are evidence too. A surname comes last."""
 
-        def rank(sense: Sense, fit: float, partner: str) -> tuple[bool, float]:
-            link = relations.closest([sense], relations.everyday_senses(partner))
-            return is_surname(sense), -(fit + _PARTNER_WEIGHT * max(link.closeness, link.opposition - 0.2))
+        def rank(sense: Sense, fit: float, partner: tuple[Sense, ...]) -> tuple[bool, float]:
+            link = relations.closest([sense], partner)
+            return is_surname(sense), -(fit + _PARTNER_WEIGHT * link.strength)
 
         ordered = []
         for k, (entry, fits) in enumerate(zip(entries, self.fits(sentence, entries), strict=True)):
             ranks = {
-                sense: rank(sense, fit, partners.get(k, "")) for sense, fit in zip(entry.senses, fits, strict=True)
+                sense: rank(sense, fit, partners.get(k, ())) for sense, fit in zip(entry.senses, fits, strict=True)
             }
             senses = relations.everyday_senses(entry.word) if entry.parts else sorted(ranks, key=ranks.__getitem__)
             ordered.append(replace(entry, senses=tuple(senses)))

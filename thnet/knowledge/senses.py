@@ -19,6 +19,11 @@ class SenseRelation(NamedTuple):
     shared: tuple[str, ...] = ()  # Rarest first
     opposed: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def strength(self) -> float:
+        """A sense in common counts for more than an opposite one."""
+        return max(self.closeness, self.opposition - 0.1)
+
 
 def is_surname(sense: Sense) -> bool:
     return _SURNAME in sense.sememes
@@ -50,7 +55,7 @@ class SenseRelations:
     def closest(self, firsts: Sequence[Sense], seconds: Sequence[Sense]) -> SenseRelation:
         """Of the two senses that fit best. Words that have a sense in common are no opposites: 借款 and 借钱."""
         relations = (self.of_senses(a, b) for a, b in product(firsts, seconds))
-        return max(relations, key=_fit, default=SenseRelation())
+        return max(relations, key=lambda relation: relation.strength, default=SenseRelation())
 
     def _of_words(self, first: str, second: str) -> SenseRelation:
         return self.closest(self.everyday_senses(first), self.everyday_senses(second))
@@ -62,7 +67,3 @@ class SenseRelations:
             sememes = {s for part in entry.parts for sense in self.everyday_senses(part) for s in sense.sememes}
             return (Sense("", tuple(sorted(sememes - {_SURNAME}))),) if sememes - {_SURNAME} else ()
         return tuple(sense for sense in entry.senses if not is_surname(sense)) or entry.senses
-
-
-def _fit(relation: SenseRelation) -> tuple[float, bool]:
-    return round(max(relation.closeness, relation.opposition - 0.1), 6), not relation.opposed

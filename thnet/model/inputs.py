@@ -107,11 +107,12 @@ class Inputs:
                 word_spans(normal, written)[::-1], written[::-1], words[::-1], strict=True
             ):
                 normal = normal if new == old else normal[:start] + new + normal[end:]
-        tokens = tuple(map(self._tokens, words))
-        return Sentence(normal, words, tokens, word_numbers(normal, words), written, find_facts(normal))
+        return self.sentence(normal, words, written)
 
-    def lone_word(self, word: str) -> Sentence:
-        return Sentence(word, (word,), (self._tokens(word)[: self.config.max_length],), ("",), (word,), ())
+    def sentence(self, text: str, words: tuple[str, ...], written: tuple[str, ...]) -> Sentence:
+        """Of a normal form that is already cut into `words`."""
+        tokens = tuple(map(self._tokens, words))
+        return Sentence(text, words, tokens, word_numbers(text, words), written, find_facts(text))
 
     def tokens(self, sentences: Sequence[Sentence]) -> tuple[NDArray[np.int64], NDArray[np.bool_], NDArray[np.bool_]]:
         """Token ids (batch, t), which of them are real (batch, t), and each word's tokens (batch, n, t)."""

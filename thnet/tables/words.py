@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
+
+from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
 from thnet.messages import THNetError
 from thnet.tables import names

@@ -21,20 +21,24 @@ def compare_facts(first: Sequence[Fact], second: Sequence[Fact]) -> FactComparis
     """Each fact takes one partner, wherever that stands."""
     if not first or not second:
         return FactComparison()
-    agreeing = _pair_up(first, second, Fact.agrees_with)
-    left = [fact for fact in first if not any(fact is taken for taken, _ in agreeing)]
-    right = [fact for fact in second if not any(fact is taken for _, taken in agreeing)]
+    agreeing, left, right = _pair_up(first, second, Fact.agrees_with)
     # 3到5天 is not 3天, though one of its ends is.
     halved = [(a, b) for a, b in agreeing if _lacks_other_end(a, b, left) or _lacks_other_end(b, a, right)]
-    return FactComparison(agreeing, _pair_up(left, right, Fact.rivals) or halved)
+    alike, left, right = _pair_up(left, right, Fact.shares_a_dimension)
+    others, _, _ = _pair_up(left, right, Fact.shares_a_kind)
+    return FactComparison(agreeing, alike + others or halved)
 
 
 def _lacks_other_end(end: Fact, partner: Fact, unpaired: Sequence[Fact]) -> bool:
     return end.in_range and not partner.bounds and any(fact.start == end.start for fact in unpaired)
 
 
-def _pair_up(first: Sequence[Fact], second: Sequence[Fact], fits: Callable[[Fact, Fact], bool]) -> list[FactPair]:
-    """As many fitting pairs as there can be. Taking each first fit would give 3 to 3天 and leave 3天 without."""
+def _pair_up(
+    first: Sequence[Fact], second: Sequence[Fact], fits: Callable[[Fact, Fact], bool]
+) -> tuple[list[FactPair], Sequence[Fact], Sequence[Fact]]:
+    """As many fitting pairs as there can be, and each side's rest. First fits could give 3 to 3天, and 3天 nothing."""
+    if not first or not second:
+        return [], first, second
     options = [[j for j, b in enumerate(second) if fits(a, b)] for a in first]
     partners: dict[int, int] = {}
 
@@ -49,19 +53,6 @@ def _pair_up(first: Sequence[Fact], second: Sequence[Fact], fits: Callable[[Fact
 
     for i in range(len(first)):
         place(i, set())
-    return [(first[i], second[j]) for i, j in sorted((i, j) for j, i in partners.items())]
-
-
-def respelt(first: str, first_facts: Sequence[Fact], second: str, second_facts: Sequence[Fact]) -> bool:
-    """Whether two texts differ in nothing but how they spell their facts."""
-    if not first_facts or len(first_facts) != len(second_facts):
-        return False
-    same_facts = all(map(Fact.equals, first_facts, second_facts))
-    return same_facts and _between_facts(first, first_facts) == _between_facts(second, second_facts)
-
-
-def _between_facts(text: str, facts: Sequence[Fact]) -> list[str]:
-    spans = dict.fromkeys((fact.start, fact.end) for fact in facts)
-    starts, ends = [0, *(end for _, end in spans)], [*(start for start, _ in spans), len(text)]
-    pieces = (text[start:end].strip() for start, end in zip(starts, ends, strict=True))
-    return ["到" if piece in ("至", "-", "~", "—") else piece for piece in pieces]
+    pairs = [(first[i], second[j]) for i, j in sorted((i, j) for j, i in partners.items())]
+    left = [fact for i, fact in enumerate(first) if i not in partners.values()]
+    return pairs, left, [fact for j, fact in enumerate(second) if j not in partners]

@@ -34,12 +34,14 @@ class Fact(NamedTuple):
             return False
         return bool(self.claims & (other.claims | other.implied) or other.claims & self.implied)
 
-    def rivals(self, other: Fact) -> bool:
-        """Whether the two are of one sort, so that they conflict unless they agree."""
-        if self.kind == other.kind and not (self.doubtful or other.doubtful):
-            return True
-        mine, theirs = _dimensions(self.claims), _dimensions(other.claims)
-        return bool(mine & (theirs | _dimensions(other.implied)) or theirs & _dimensions(self.implied))
+    def shares_a_dimension(self, other: Fact) -> bool:
+        return bool(_dimensions(self.claims) & other._reach() or _dimensions(other.claims) & self._reach())
+
+    def shares_a_kind(self, other: Fact) -> bool:
+        return self.kind == other.kind and not (self.doubtful or other.doubtful)
+
+    def _reach(self) -> set[str]:
+        return _dimensions(self.claims if self.doubtful else self.claims | self.implied)
 
 
 class FactRule(NamedTuple):

@@ -51,14 +51,14 @@ _QUANTITY = re.compile(
     (?P<minus>{_MINUS})?
     (?P<currency>[$¥€£]|人民币|rmb|usd)?\ ?
     (?:(?P<parts>[百千万]|{NUMBER})分之)?
-    (?<![几数0-9])
+    (?<![几数0-9])(?!(?<=张)三|(?<=李)四|(?<=王)五)
     (?:
         (?P<head>[一二两三四五六七八九]?[十百千万])?(?P<neighbours>{_NEIGHBOURS})(?P<scale>[十百千]?[万亿]?)
             (?![零〇一二三四五六七八九十折])(?:(?<=[十百千万亿])|(?={_UNIT}))
-      | (?:(?P<low>{NUMBER})\ ?(?P<low_unit>{_UNIT})?(?:[-~—–〜到至]+?)(?P<high_minus>{_MINUS})?)?
+      | (?:(?P<low>{NUMBER})\ ?(?P<low_unit>{_UNIT})?[-~—–〜到至]++(?P<high_minus>{_MINUS})?)?
         (?P<number>{NUMBER}|半(?=个|{_UNIT}))
     )
-    (?:(?P<odd>{_MORE})(?P<odd_scale>[万亿])?)?
+    (?P<odd>个?{_MORE}(?=[万亿])|{_MORE})?(?:(?(odd)|个)(?P<odd_scale>[万亿]))?
     (?:(?P<inner>个半|个多)(?={_UNIT}|月)|\ (?=[a-zA-Z]))?
     (?:(?P<unit>{_UNIT}|折|(?<=个[半多])月)
         (?P<tail>半(?![天年个小])|{_MORE}
@@ -69,6 +69,7 @@ _QUANTITY = re.compile(
     re.VERBOSE,
 )
 _SPELLED_OUT = re.compile(".*[十百千万亿点].*|.{3,}")  # 三十 is a number wherever it stands; the 三 of 三明治 is not.
+_NO_NUMBER = re.compile("[伍陆拾肆]|[一二三四五六七八九]{2}")  # As in 队伍 and 统一六位
 _MULTIPLIER = re.compile("[百千]?[万亿]$|[百千]$")
 _MONTH_AND_DAY = re.compile(r"(1[0-2]|0?[1-9])[-.]([12][0-9]|3[01]|0?[1-9])")
 
@@ -118,7 +119,7 @@ def _is_quantity(match: re.Match[str], unit: str) -> bool:
     numeral = match["number"]
     if numeral is None or numeral[0].isascii():
         return True
-    if match[0] == "十分":  # "Very"
+    if match[0] == "十分" or (_NO_NUMBER.fullmatch(match["low"] or numeral) and unit != "折"):  # 十分 is "very".
         return False
     ordinal = match.string[: match.start()].endswith("第")
     return bool(unit or ordinal or match["low"] or _SPELLED_OUT.fullmatch(numeral))
@@ -161,12 +162,15 @@ def _range(match: re.Match[str], low: tuple[Fraction, str], high: tuple[Fraction
 def _fact(match: re.Match[str], number: Fraction, unit: str, bounds: frozenset[str]) -> Fact:
     numeral = match["number"] or ""
     article = numeral in ("一", "半")
-    implied: set[Claim] = set() if article else {(PLAIN, number), (VERSION, numeral)}
+    implied: set[Claim] = {(PLAIN, number), (VERSION, numeral)}
     implied |= {(dimension, number * size) for dimension, size in LOOSE.get(unit, {}).items()}
     claims: set[Claim] = {(dimension, number * size) for dimension, size in UNITS.get(unit, {}).items()}
     if unit == "折":
         paid = number / (10 if number < 10 else 100)  # 八折, 85折
         claims, implied = {("折", paid)}, implied | {("share", paid), ("share", 1 - paid)}
+    elif unit in CLASSIFIERS:
+        # 一个 conflicts with 两个, but beside 三本 it is likelier an article.
+        claims, implied = {(unit, number)} | (set() if article else claims), implied | claims
     elif not unit:
         claims = {(PLAIN, number)}
         implied.add(("share", number))
