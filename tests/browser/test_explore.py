@@ -234,7 +234,7 @@ def test_a_long_pair_fits_a_laptop_and_a_phone_and_reads_in_the_dark(visit):
 def test_markup_stays_text_on_the_page_and_in_the_report(visit, type_pair, tmp_path):
     page = visit()
     type_pair(page, MARKUP, "</svg><script>document.title='x'</script>卡号")
-    assert "".join(page.locator(".th-chips").first.inner_text().replace("?", "").split()) == MARKUP.replace(" ", "")
+    assert "".join(page.locator(".th-piece.top > span").all_inner_texts()).replace(" ", "") == MARKUP.replace(" ", "")
     expect(page.locator('[data-testid="stMain"] img')).to_have_count(0)
     assert download(page, "explore_attention_png").startswith(b"\x89PNG")
     assert download(page, "explore_grid_svg").startswith(b"<svg")

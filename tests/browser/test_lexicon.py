@@ -43,7 +43,7 @@ def test_an_own_word_changes_the_grid_for_that_visitor_alone(visit, open_tab, ex
     expect(page.locator(".th-entry")).to_contain_text("钱财 wealth")
     open_tab(page, "Your words")
     page.get_by_label("New word").fill(WORD)
-    page.get_by_label("Means the same as").fill("贷款")
+    page.get_by_role("textbox", name="Means the same as").fill("贷款")
     page.get_by_role("button", name="Add word").click()
     expect(page.get_by_text("Your own words in use: 1")).to_be_visible()
 
@@ -51,33 +51,33 @@ def test_an_own_word_changes_the_grid_for_that_visitor_alone(visit, open_tab, ex
     expect(explore(page)).to_have_count(1)
     expect(page.locator(".th-link")).to_contain_text(f"{WORD} ↔ 贷款")
     expect(page.locator(".th-link")).to_contain_text("M = 1.00")
-    expect(page.locator(".th-chip.own")).to_contain_text(WORD)
+    expect(page.locator(".th-piece .own")).to_contain_text(WORD)
 
     stranger = visit()
     expect(explore(stranger)).to_have_count(2)
-    expect(stranger.locator(".th-chip.own")).to_have_count(0)
+    expect(stranger.locator(".th-piece .own")).to_have_count(0)
 
 
 def test_import_export_and_remove(visit, open_tab, settle):
     page = open_tab(visit("Lexicon"), "Your words")
-    table = f"word,sememes\n{WORD},借入 货币\n{WORD},软件\n"
+    table = f"word,same_as,sememes\n{WORD},,借入 货币\n{WORD},,软件\n红富士,苹果,\n"
     upload(page, "words.csv", table)
-    expect(page.get_by_text("New words: 1. Replacing yours: 0.")).to_be_visible()
-    page.locator(".st-key-import_words button").click()
+    expect(page.get_by_text("New words: 2. Replacing yours: 0.")).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).click()
     with page.expect_download() as started:
         page.get_by_role("button", name="Export").click()
     assert Path(started.value.path()).read_text(encoding="utf-8-sig") == table
 
     page.get_by_role("tabpanel").get_by_test_id("stDataFrame").click(position={"x": 16, "y": 50})
     page.get_by_role("button", name="Remove selected").click()
-    expect(page.get_by_text("No words yet.")).to_be_visible()
+    expect(page.get_by_text("Your own words in use: 1")).to_be_visible()
 
 
 def test_export_straight_after_add_word_holds_that_word(visit, open_tab):
     page = open_tab(visit("Lexicon"), "Your words")
     for count, word in enumerate((WORD, "秒到贷", "随心花"), 1):
         page.get_by_label("New word").fill(word)
-        page.get_by_label("Means the same as").fill("贷款")
+        page.get_by_role("textbox", name="Means the same as").fill("贷款")
         page.get_by_role("button", name="Add word").click()
         with page.expect_download() as started:
             page.get_by_role("button", name="Export").click()
@@ -126,9 +126,9 @@ def test_a_missing_word_of_an_upload_is_taught_in_place(visit, open_tab):
     expect(page.get_by_text("2 different words had no entry")).to_be_visible()
     expect(page.get_by_role("heading", name="Teach “zelle”")).to_be_visible()
     panel = page.get_by_role("tabpanel")
-    panel.get_by_label("Means the same as").fill("汇款")
+    panel.get_by_role("textbox", name="Means the same as").fill("汇款")
     panel.get_by_role("button", name="Add word").click()
-    expect(panel.get_by_role("gridcell", name="your own word", include_hidden=True)).to_have_count(1)
+    expect(panel.get_by_role("gridcell", name="your own word, read as 汇款", include_hidden=True)).to_have_count(1)
 
 
 def test_markup_in_a_file_stays_text_in_messages(visit, open_tab):

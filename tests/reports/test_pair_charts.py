@@ -47,7 +47,7 @@ def test_the_grid_marks_identical_words_and_opposites_by_sign(found):
 def test_before_and_after_share_one_scale(found, attention, reverse):
     view = AlignmentView.of(found, attention=attention, reverse=reverse)
     chart = heatmaps(view, PANELS)
-    before, after, _ = (panel["layer"][0]["layer"][0]["encoding"]["fill"]["scale"] for panel in chart["hconcat"])
+    before, after, _ = (panel["layer"][0]["encoding"]["fill"]["scale"] for panel in chart["hconcat"])
     assert before == after
     assert before["domain"][0] <= view.before.min() and view.after.max() <= before["domain"][1]
     cells = pd.DataFrame(chart["datasets"]["cells"])

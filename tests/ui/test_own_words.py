@@ -4,35 +4,62 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from thnet import THNetError
+from thnet.knowledge.lexicon import own_word
+from thnet.paths import BUNDLE
 from thnet.tables.words import read_words
 from thnet.ui.lexicon import own_words
 from thnet.ui.models import shared_matcher
+from thnet.workspace.visitors import VisitorStore
 
 
-def test_words_are_kept_in_their_normal_form():
-    words = {"閃電借": [("借入",)], "闪电借": [("软件",)], "ＶＩＰ卡": [("票证",)]}
-    assert own_words.checked(shared_matcher(), words) == {"闪电借": [["借入"], ["软件"]], "vip卡": [["票证"]]}
+@pytest.fixture
+def page():
+    return AppTest.from_file(str(BUNDLE / "pages" / "5_Lexicon.py"), default_timeout=120).run()
 
 
-@pytest.mark.parametrize(
-    ("words", "cause"),
-    [
-        ({"apple pay": [["软件"]]}, "spaces or signs"),
-        ({"借，还": [["软件"]]}, "spaces or signs"),
-        ({"+1": [["软件"]]}, "has to begin"),
-        ({"\u200b": [["软件"]]}, "has to begin"),
-        ({"借" * 31: [["软件"]]}, "too large"),
-        ({f"w{n}": [["软件"]] for n in range(10_001)}, "limit is 10,000"),
-    ],
-)
-def test_a_word_that_would_never_be_used_is_refused(words, cause):
-    with pytest.raises(THNetError, match=cause):
-        own_words.checked(shared_matcher(), words)
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def teach(page, word, same_as):
+    labelled(page.text_input, "New word").set_value(word)
+    labelled(page.text_input, "Means the same as").set_value(same_as)
+    labelled(page.button, "Add word").click().run()
+
+
+def stored(page):
+    return VisitorStore(page.session_state["visitor"]).words()
+
+
+def test_means_the_same_as_is_stored_as_that_for_words_with_spaces_and_signs(page):
+    taught = {"iPhone 15": "手机", "β受体": "细胞", "*ST": "亏损", "约翰·史密斯": "经理"}
+    for word, same_as in taught.items():
+        teach(page, word, same_as)
+    assert stored(page) == {own_word(word): {"same_as": same_as} for word, same_as in taught.items()}
+
+
+def test_a_word_that_cannot_be_used_is_refused_and_changes_nothing(page):
+    teach(page, "甲卡", "乙卡")
+    for word, same_as in (("乙卡", "甲卡"), ("+", "手机"), ("借" * 31, "贷款"), ("丙卡", "")):
+        teach(page, word, same_as)
+        assert len(page.error) == 1 and "went wrong" not in page.error[0].value
+        assert stored(page) == {"甲卡": {"same_as": "乙卡"}}
+
+
+def test_a_suggested_word_or_sememe_is_one_click_away(page):
+    labelled(page.text_input, "New word").set_value("借款额").run()
+    offer = next(button for button in page.button if "_like_" in button.key)
+    assert offer.label in shared_matcher().lexicon
+    assert labelled(offer.click().run().text_input, "Means the same as").value == offer.label
+
+    labelled(page.segmented_control, "Meaning").set_value(False).run()
+    offer = next(button for button in page.button if "_sememes_" in button.key)
+    labelled(offer.click().run().button, "Add word").click().run()
+    assert stored(page) == {"借款额": [[offer.label.split()[0]]]}
 
 
 def test_an_export_reads_back(tmp_path):
-    words = {"闪电借": [("借入", "货币"), ("软件",)], "007": [("人",)], "c++": [("语言",)]}
+    words = {"闪电借": [("借入", "货币"), ("软件",)], "007": [("人",)], "c++": {"same_as": "语言"}}
     (tmp_path / "words.csv").write_bytes(own_words.export(words))
     assert read_words(tmp_path / "words.csv") == words
 

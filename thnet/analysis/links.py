@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from thnet.inference.explanation import Explanation
+from thnet.knowledge.lexicon import Entry
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,16 @@ class Link:
     before: float  # The attention of one word on the other, without γ·M.
     after: float
 
+    @property
+    def is_far_fetched(self) -> bool:
+        """Whether M links the two words only through senses that they do not have in these sentences."""
+        return self.strength > 0 and not (self.identical or self.shared or self.opposition)
+
+
+def read_as(entry: Entry) -> str:
+    """The word that the model reads."""
+    return entry.same_as or entry.word
+
 
 def link_at(explanation: Explanation, i: int, j: int, *, reverse: bool = False) -> Link:
     """reverse: give the attention of the second word on the first."""
@@ -37,7 +48,7 @@ def link_at(explanation: Explanation, i: int, j: int, *, reverse: bool = False) 
         j=j,
         first=explanation.words1[i],
         second=explanation.words2[j],
-        identical=explanation.entries1[i].word == explanation.entries2[j].word,
+        identical=read_as(explanation.entries1[i]) == read_as(explanation.entries2[j]),
         strength=float(explanation.knowledge[i][j]),
         opposition=opposition,
         shared=explanation.shared_sememes[i][j],
@@ -54,5 +65,5 @@ def all_links(explanation: Explanation) -> list[Link]:
 
 def telling_links(explanation: Explanation) -> list[Link]:
     """The links, different words before identical ones, then by how strong they are and how much attention they get."""
-    links = [link for link in all_links(explanation) if link.strength or link.opposition]
+    links = [link for link in all_links(explanation) if (link.strength or link.opposition) and not link.is_far_fetched]
     return sorted(links, key=lambda link: (link.identical, -max(link.strength, link.opposition) * link.after))

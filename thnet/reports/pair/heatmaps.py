@@ -11,13 +11,12 @@ import numpy as np
 from thnet.inference.explanation import Explanation, Grid
 from thnet.language import t
 from thnet.reports.pair import word_grids
-from thnet.reports.pair.word_grids import BLUE, LARGE_HEIGHT, LARGE_WIDTH, ORANGE, PAGE_WIDTH, quantity, ramp
+from thnet.reports.pair.word_grids import BLUE, LARGE_HEIGHT, LARGE_WIDTH, ORANGE, PHONE_WIDTH, quantity, ramp
 from thnet.reports.pictures import Spec
 
 Panel = Literal["before", "after", "change"]
 PANELS: tuple[Panel, ...] = get_args(Panel)
 
-_THIRD_WIDTH = PAGE_WIDTH // 3 - 16  # Also the width of a phone, where the three stand one below the other.
 _LARGEST_CELL = 52
 _NUMBERED_CELL = 27  # The smallest that holds its number.
 _DARK = 0.65  # From this share of a scale up, a cell needs white text.
@@ -58,12 +57,12 @@ def panel_titles() -> dict[Panel, str]:
 def three_fit(found: Explanation) -> bool:
     """Whether the three panels can be read side by side, in either direction."""
     sides = ((found.words1, found.words2), (found.words2, found.words1))
-    return all(word_grids.widest_cell(*side, _THIRD_WIDTH) >= word_grids.SMALLEST_CELL for side in sides)
+    return all(word_grids.widest_cell(*side, PHONE_WIDTH) >= word_grids.SMALLEST_CELL for side in sides)
 
 
 def heatmaps(view: AlignmentView, panels: Sequence[Panel]) -> Spec:
     """The panels side by side, as one picture."""
-    size = cell_size(view, len(panels))
+    size = _cell_size(view, len(panels))
     row = [_panel(view, panel, size) for panel in panels]
     layout = {"hconcat": row, "spacing": 16, "resolve": {"scale": {"fill": "independent"}}}
     return word_grids.chart(_cells(view), layout)
@@ -71,12 +70,12 @@ def heatmaps(view: AlignmentView, panels: Sequence[Panel]) -> Spec:
 
 def separate_heatmaps(view: AlignmentView, panels: Sequence[Panel]) -> list[Spec]:
     """A chart for each panel, so that a narrow page can wrap them."""
-    size, cells = cell_size(view, len(panels)), _cells(view)
+    size, cells = _cell_size(view, len(panels)), _cells(view)
     return [word_grids.chart(cells, _panel(view, panel, size)) for panel in panels]
 
 
-def cell_size(view: AlignmentView, panels: int) -> int:
-    widest = word_grids.widest_cell(view.rows, view.columns, LARGE_WIDTH if panels == 1 else _THIRD_WIDTH)
+def _cell_size(view: AlignmentView, panels: int) -> int:
+    widest = word_grids.widest_cell(view.rows, view.columns, LARGE_WIDTH if panels == 1 else PHONE_WIDTH)
     tallest = LARGE_HEIGHT // len(view.rows)
     return max(word_grids.SMALLEST_CELL, min(widest, tallest, _LARGEST_CELL))
 

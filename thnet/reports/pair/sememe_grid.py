@@ -12,25 +12,18 @@ from thnet.reports.pair.word_grids import BLUE, INK, LARGE_HEIGHT, LARGE_WIDTH, 
 from thnet.reports.pictures import Spec
 
 _LARGEST_CELL, _ROOMY_CELL = 56, 26
+_FAINT = 0.15  # Of the shade of a link through senses that do not fit here
 _FIRST_SCREEN = 240  # The height that is left under the verdict.
 
 
-def cell_size(found: Explanation, *, width: int = LARGE_WIDTH) -> int:
-    """A short pair's grid ends on the first screen, and a long pair's fits one screen."""
-    rows = len(found.words1)
-    tallest = max(_FIRST_SCREEN // rows, min(_ROOMY_CELL, LARGE_HEIGHT // rows))
-    widest = word_grids.widest_cell(found.words1, found.words2, width)
-    return max(word_grids.SMALLEST_CELL, min(tallest, widest, _LARGEST_CELL))
-
-
-def sememe_grid(found: Explanation, *, outlined: Link | None = None, width: int = LARGE_WIDTH) -> Spec:
+def sememe_grid(found: Explanation, *, outlined: Link | None = None) -> Spec:
     """How many sememes each two words share, shaded by M. A click moves the outline, which is the selection `cell`."""
-    size = cell_size(found, width=width)
+    size = _cell_size(found)
     cells = [_cell(link) for link in all_links(found)]
     if len(cells) > word_grids.MOST_CELLS:
         cells = [cell for cell in cells if cell["strongest"]]
     shade = quantity(
-        "m",
+        "shade",
         scale={"domain": [0, 1], "range": word_grids.ramp(BLUE)},
         title=t("Link strength M"),
         legend={"gradientLength": 100, "titleOrient": "left", "values": [0, 1], "format": "d"},
@@ -55,6 +48,14 @@ def sememe_grid(found: Explanation, *, outlined: Link | None = None, width: int 
     return word_grids.chart(cells, word_grids.grid(found.words1, found.words2, size, layers))
 
 
+def _cell_size(found: Explanation) -> int:
+    """A short pair's grid ends on the first screen, and a long pair's fits one screen."""
+    rows = len(found.words1)
+    tallest = max(_FIRST_SCREEN // rows, min(_ROOMY_CELL, LARGE_HEIGHT // rows))
+    widest = word_grids.widest_cell(found.words1, found.words2, LARGE_WIDTH)
+    return max(word_grids.SMALLEST_CELL, min(tallest, widest, _LARGEST_CELL))
+
+
 def _cell(link: Link) -> dict[str, Any]:
     return {
         "i": link.i,
@@ -62,13 +63,14 @@ def _cell(link: Link) -> dict[str, Any]:
         "words": f"{link.first} ↔ {link.second}",
         "shared": " ".join(link.shared) or "–",
         "m": link.strength,
+        "shade": link.strength * (_FAINT if link.is_far_fetched else 1),
         "strongest": max(link.strength, link.opposition),
         "sign": _sign(link),
     }
 
 
 def _sign(link: Link) -> str:
-    if link.opposition > link.strength:
+    if link.opposed:
         return "≠"
     if link.identical:
         return "="

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Iterable, Mapping
 from html import escape
 
 from thnet.analysis.links import Link
@@ -26,6 +26,8 @@ def origin_title(entry: Entry) -> str:
     """Where a word's sememes come from."""
     if entry.origin == "composed":
         return t("composed from {parts}", parts=" + ".join(entry.parts))
+    if entry.same_as:
+        return t("your own word, read as {word}", word=entry.same_as)
     return origin_titles()[entry.origin]
 
 
@@ -43,22 +45,21 @@ def sememe_tag(lexicon: Lexicon, sememe: str, kind: str = "") -> str:
 def entry_card(entry: Entry, lexicon: Lexicon) -> str:
     """One word's senses."""
     header = f'<span class="th-word">{escape(entry.word)}</span><p>{escape(origin_title(entry))}</p>'
-    return f'<div class="th-card th-entry"><header>{header}</header>{_senses(entry, lexicon)}</div>'
+    senses = _sense_list(_sense(sense, lexicon, {}) for sense in entry.senses)
+    return f'<div class="th-card th-entry"><header>{header}</header>{senses}</div>'
 
 
 def link_card(view: PairView) -> str:
     """The chosen words' senses with the shared sememes picked out (Fig. 2), and what γ·M did to their attention."""
     link, lexicon = view.link, view.pair.matcher.lexicon
     title = f'<span class="th-word">{escape(link.first)} ↔ {escape(link.second)}</span>'
-    sides = (
-        (link.first, view.tried.entries1[link.i], {first for first, _ in link.opposed}),
-        (link.second, view.tried.entries2[link.j], {second for _, second in link.opposed}),
-    )
-    entries = "".join(
-        f"<div><b>{escape(word)}</b> <small>{escape(origin_title(entry))}</small>"
-        f"{_senses(entry, lexicon, shared=link.shared, opposed=opposed)}</div>"
-        for word, entry, opposed in sides
-    )
+    list_senses = _likely_sense_first if view.pair.picks_senses else _linked_senses_first
+    sides = ((link.first, view.tried.entries1[link.i]), (link.second, view.tried.entries2[link.j]))
+    entries = ""
+    for side, (word, entry) in enumerate(sides):
+        picked = dict.fromkeys(link.shared, "shared") | {opposed[side]: "opposed" for opposed in link.opposed}
+        heading = f"<b>{escape(word)}</b> <small>{escape(origin_title(entry))}</small>"
+        entries += f"<div>{heading}{list_senses(entry, lexicon, picked)}</div>"
     return (
         f'<div class="th-card th-link"><header>{title}<p>{escape(_relation(link))}</p></header>'
         f'<div class="th-entries">{entries}</div>{_attention(view)}</div>'
@@ -68,6 +69,8 @@ def link_card(view: PairView) -> str:
 def _relation(link: Link) -> str:
     if link.shared:
         notes = [t("✓ Shared sememes: {count}", count=len(link.shared))]
+    elif link.is_far_fetched:
+        notes = [t("Linked only through senses that do not fit here")]
     else:
         notes = [t("The same word") if link.identical else t("No shared sememe")]
     notes.append(f"M = {link.strength:.2f}")
@@ -87,13 +90,26 @@ def _attention(view: PairView) -> str:
     return f'<div class="th-gain"><p>{escape(title)} <small>{escape(view.gamma_line())}</small></p>{bars}</div>'
 
 
-def _senses(entry: Entry, lexicon: Lexicon, *, shared: Collection[str] = (), opposed: Collection[str] = ()) -> str:
-    """A numbered list, with the senses that hold picked-out sememes first."""
-    kinds = dict.fromkeys(shared, "shared") | dict.fromkeys(opposed, "opposed")
+def _likely_sense_first(entry: Entry, lexicon: Lexicon, picked: Mapping[str, str]) -> str:
+    """picked: the kind of each sememe that stands out. Only the likely sense counts; the others fold away."""
+    if len(entry.senses) < 2:
+        return _linked_senses_first(entry, lexicon, picked)
+    likely, *others = entry.senses
+    title = escape(t("That is its likely sense here. Other senses: {count}", count=len(others)))
+    rest = _sense_list(_sense(sense, lexicon, {}) for sense in others)
+    return f"{_sense_list([_sense(likely, lexicon, picked)])}<details><summary>{title}</summary>{rest}</details>"
 
-    def item(sense: Sense) -> str:
-        tags = "".join(sememe_tag(lexicon, sememe, kinds.get(sememe, "")) for sememe in sense.sememes)
-        return f'<li title="{escape(sense.definition)}">{tags} <small><i>{escape(sense.pos.lower())}</i></small></li>'
 
-    senses = sorted(entry.senses, key=lambda sense: -len(kinds.keys() & sense.sememes))
-    return f'<ol class="th-senses">{"".join(map(item, senses))}</ol>' if senses else ""
+def _linked_senses_first(entry: Entry, lexicon: Lexicon, picked: Mapping[str, str]) -> str:
+    senses = sorted(entry.senses, key=lambda sense: -len(picked.keys() & sense.sememes))
+    return _sense_list(_sense(sense, lexicon, picked) for sense in senses)
+
+
+def _sense(sense: Sense, lexicon: Lexicon, picked: Mapping[str, str]) -> str:
+    tags = "".join(sememe_tag(lexicon, sememe, picked.get(sememe, "")) for sememe in sense.sememes)
+    return f'<li title="{escape(sense.definition)}">{tags} <small><i>{escape(sense.pos.lower())}</i></small></li>'
+
+
+def _sense_list(senses: Iterable[str]) -> str:
+    items = "".join(senses)
+    return f'<ul class="th-senses">{items}</ul>' if items else ""

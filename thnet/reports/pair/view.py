@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from thnet.analysis.links import Link, link_at
+from thnet.inference.encoded import Encoded
 from thnet.inference.explanation import Explanation
-from thnet.inference.matcher import Encoded, Matcher
+from thnet.inference.matcher import Matcher
 from thnet.language import t
 from thnet.reports.pair.heatmaps import PANELS, AlignmentView, Panel
 from thnet.reports.wording import model_line
@@ -28,6 +29,16 @@ class JudgedPair:
     def of(cls, matcher: Matcher, first: str, second: str) -> JudgedPair:
         return cls(matcher, first, second, matcher.explain(first, second))
 
+    @property
+    def picks_senses(self) -> bool:
+        """Whether each word's first sense is its likely one. The paper's M (Eq. 7) takes all senses alike."""
+        return self.matcher.checkpoint.config.knowledge != "binary"
+
+    @property
+    def facts_conflict(self) -> bool:
+        """Whether the facts, and not the network, gave the verdict."""
+        return bool(self.matcher.conflicts(*self._encoded())[0])
+
     def model_line(self) -> str:
         lexicon = self.matcher.lexicon
         is_models_own = lexicon.checksum == self.matcher.checkpoint.lexicon_checksum
@@ -38,8 +49,11 @@ class JudgedPair:
 
     def probability_at(self, gamma: float) -> float:
         """Cheaper than a whole explanation."""
+        return float(self.matcher.compare(*self._encoded(), gamma=gamma)[0, self.matcher.task.positive])
+
+    def _encoded(self) -> tuple[list[Encoded], list[Encoded]]:
         first, second = cast(list[Encoded], self.matcher.encode([self.first, self.second]))
-        return float(self.matcher.compare([first], [second], gamma=gamma)[0, self.matcher.task.positive])
+        return [first], [second]
 
 
 @dataclass(frozen=True)

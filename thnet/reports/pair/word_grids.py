@@ -15,6 +15,7 @@ from thnet.reports.pictures import FONT, Spec
 BLUE, ORANGE = "31,105,210", "214,90,10"
 INK = "currentColor"
 PAGE_WIDTH = 1050  # Beside the sidebar, on a screen 1366 wide.
+PHONE_WIDTH = 334  # Also a third of the page, with its gaps.
 LARGE_WIDTH, LARGE_HEIGHT = 750, 600  # Of a grid that is seen whole on that screen, with a card or controls beside it.
 SMALLEST_CELL = 15  # A row of this height still holds a word.
 LONGEST_LABEL = 6
@@ -54,28 +55,22 @@ def captioned(spec: Spec, lines: Sequence[str]) -> Spec:
 
 def widest_cell(rows: Sequence[str], columns: Sequence[str], width: int) -> int:
     """The largest cell with which a grid and its row labels keep within `width`."""
-    return (width - label_width(rows, font=15)) // len(columns)
-
-
-def grid_width(rows: Sequence[str], columns: Sequence[str], cell: int) -> int:
-    return label_width(rows, font=_label_font(cell)) + cell * len(columns) + 6
-
-
-def label_width(rows: Sequence[str], *, font: int) -> int:
-    characters = max(len(word) * (0.6 if word.isascii() else 1) for word in rows)
-    return round(min(characters, LONGEST_LABEL) * font) + _LABEL_GAP + 3
+    return (width - _label_width(rows, font=15)) // len(columns)
 
 
 def grid(rows: Sequence[str], columns: Sequence[str], cell: int, layers: list[Spec]) -> Spec:
     """`layers`, whose cells have the fields i and j, between the two sentences' words."""
     x, y = word_axis("j", columns, cell, orient="top"), word_axis("i", rows, cell, orient="left")
-    y["axis"]["zindex"] = 1
-    # A page that scrolls a wide grid holds the row labels in place, and paints this strip behind them.
-    left = -label_width(rows, font=_label_font(cell))
-    strip = {"type": "rect", "fill": "transparent", "x": left, "x2": -1, "y": 0, "y2": cell * len(rows)}
-    backdrop = {"name": "label_backdrop", "data": {"sequence": {"start": 0, "stop": 1}}, "mark": strip}
+    size = {"width": cell * len(columns), "height": cell * len(rows)}
     cells = {"encoding": {"x": x, "y": y}, "layer": layers}
-    return {"width": cell * len(columns), "height": cell * len(rows), "layer": [cells, backdrop]}
+    left = _label_width(rows, font=_label_font(cell))
+    if left + size["width"] <= PHONE_WIDTH:
+        return size | cells
+    # A page that has to scroll the grid holds the row labels in place, and paints this strip behind them.
+    y["axis"]["zindex"] = 1
+    strip = {"type": "rect", "fill": "transparent", "x": -left, "x2": -1, "y": 0, "y2": size["height"]}
+    backdrop = {"name": "label_backdrop", "data": {"sequence": {"start": 0, "stop": 1}}, "mark": strip}
+    return size | {"layer": [cells, backdrop]}
 
 
 def word_axis(field: str, words: Sequence[str], cell: int, *, orient: str, padding: float = 0.07) -> Spec:
@@ -115,6 +110,11 @@ def quantity(field: str, **options: Any) -> Spec:
 
 def ramp(colour: str) -> list[str]:
     return [f"rgba({colour},0.08)", f"rgba({colour},1)"]
+
+
+def _label_width(rows: Sequence[str], *, font: int) -> int:
+    characters = max(len(word) * (0.6 if word.isascii() else 1) for word in rows)
+    return round(min(characters, LONGEST_LABEL) * font) + _LABEL_GAP + 3
 
 
 def _label_font(cell: int) -> int:

@@ -43,9 +43,10 @@ def link_button(pair: JudgedPair | None) -> None:
     if pair is None or not popover.open:
         return
     query = {"a": pair.first, "b": pair.second, "model": pair.matcher.name, "task": pair.matcher.task.name}
+    address = (st.context.url or "").rstrip("/")
     with popover, st.container(width=460):
         st.caption(t("This link holds both sentences. It reopens them with this model and task."))
-        st.code(f"{st.context.url}?{urlencode(query)}", language=None, wrap_lines=True)
+        st.code(f"{address}/?{urlencode(query)}", language=None, wrap_lines=True)
         setup = frame.setup()
         if setup.words or setup.lexicon:
             st.caption(t("Your own words and lexicon are not in the link, so others may get another result."))

@@ -14,7 +14,6 @@ from thnet.inference.explanation import Explanation
 from thnet.inference.matcher import Matcher
 from thnet.language import t
 from thnet.messages import Message
-from thnet.reports import wording
 from thnet.reports.pair import heatmaps, senses, verdict, word_grids
 from thnet.reports.pair.influence import has_influence, influence_bars
 from thnet.reports.pair.report import ATTENTION, ATTENTION_HELP, INFLUENCE, INFLUENCE_HELP, SEMEMES, SEMEMES_HELP
@@ -47,8 +46,9 @@ def show_evidence(pair: JudgedPair, *, key: str, focus: tuple[str, str] | None =
 
 
 def _opening_link(found: Explanation, focus: tuple[str, str] | None) -> Link:
-    links = telling_links(found) or [link_at(found, 0, 0)]
-    return next((link for link in links if (link.first, link.second) == focus), links[0])
+    if focus and focus[0] in found.words1 and focus[1] in found.words2:
+        return link_at(found, found.words1.index(focus[0]), found.words2.index(focus[1]))
+    return next(iter(telling_links(found)), link_at(found, 0, 0))
 
 
 @st.fragment
@@ -163,7 +163,3 @@ def _picture_buttons(
     """A saved picture names its model and its settings."""
     lines = [t(title), settings, pair.model_line()]
     chart_downloads(word_grids.captioned(chart, [line for line in lines if line]), file_stem, key=key)
-
-
-def model_line(model: str, task: str) -> str:
-    return wording.model_line(model, task, None)

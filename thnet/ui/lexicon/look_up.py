@@ -5,11 +5,10 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
-from thnet.knowledge.lexicon import Entry, Lexicon
+from thnet.knowledge.lexicon import Entry, Lexicon, own_word
 from thnet.knowledge.matrix import nearest_words
 from thnet.language import t
 from thnet.reports.pair.senses import entry_card
-from thnet.text.normaliser import normalise
 
 NEAREST = 12
 
@@ -17,13 +16,13 @@ NEAREST = 12
 def show_look_up(lexicon: Lexicon) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        word = normalise(st.text_input(t("Word to look up"), "银行", key="word", persist_state="session"))
+        word = own_word(st.text_input(t("Word to look up"), "银行", key="word", persist_state="session"))
         if not word:
             return
         entry = lexicon.look_up(word)
         st.html(entry_card(entry, lexicon))
         st.caption(t("Each line is one sense of the word, spelled out in sememes: HowNet's smallest units of meaning."))
-        st.caption(size_line(lexicon))
+        st.caption(_size_line(lexicon))
     with right:
         if entry.senses:
             _show_nearest(entry, lexicon)
@@ -31,7 +30,7 @@ def show_look_up(lexicon: Lexicon) -> None:
             st.info(t("The lexicon knows nothing of this word. You can add it under “Your words”."))
 
 
-def size_line(lexicon: Lexicon) -> str:
+def _size_line(lexicon: Lexicon) -> str:
     words, sememes = len(lexicon.words), len(lexicon.sememes)
     return t("This lexicon has {words:,} words and {sememes:,} sememes.", words=words, sememes=sememes)
 

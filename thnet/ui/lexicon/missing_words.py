@@ -66,7 +66,7 @@ def show_gaps(matcher: Matcher, upload: Upload, columns: list[int]) -> None:
         gap = _pick_gap(coverage, matcher.lexicon, key=f"gaps_{hash(repr(source))}")
     with right.container(border=True):
         st.subheader(plain(t("Teach “{word}”", word=gap.word[:_LONGEST_TITLE])), anchor=False)
-        teach_form(matcher, gap.word, key=f"gap_{gap.word}")
+        teach_form(matcher, gap.word, key="gap")
 
 
 def _pick_gap(coverage: Coverage, lexicon: Lexicon, *, key: str) -> Gap:

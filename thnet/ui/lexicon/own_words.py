@@ -1,52 +1,36 @@
-"""The words that a visitor teaches: checking, keeping, importing and exporting them."""
+"""The words that a visitor has taught: adding, listing, removing, importing and exporting them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from thnet.inference.matcher import Matcher
-from thnet.knowledge.lexicon import Lexicon
+from thnet.knowledge.lexicon import Lexicon, Meaning, Words, as_senses
+from thnet.knowledge.own_words import checked_words, unknown_sememes
 from thnet.language import t
-from thnet.messages import THNetError
 from thnet.reports.pair.senses import sememe_name
 from thnet.tables.words import read_words
 from thnet.tables.writer import table_bytes
-from thnet.text.normaliser import normalise
 from thnet.ui import visitor
 from thnet.ui.display import guard, plain
 from thnet.ui.downloads import download_button
 from thnet.ui.lexicon.changes import finish_change, form_key
 from thnet.ui.lexicon.word_files import on_disk
+from thnet.ui.presses import press
 from thnet.ui.uploads import EXTENSIONS
 
-Senses = Sequence[Sequence[str]]
-
-MOST_WORDS = 10_000
-LONGEST_WORD = 30
-MOST_SEMEMES = 200  # Of one word, over all its senses.
 LARGEST_FILE_MB = 5
 
 
-def checked(matcher: Matcher, words: Mapping[str, Senses]) -> dict[str, list[list[str]]]:
-    """`words` in their normal form, if the model can use every one of them."""
-    _check_count(len(words))
-    normal: dict[str, list[list[str]]] = {}
-    for word, senses in words.items():
-        if len(word) > LONGEST_WORD or sum(map(len, senses)) > MOST_SEMEMES:
-            raise THNetError(
-                "“{word}” is too large. A word has up to {characters} characters and {sememes} sememes.",
-                word=word[:LONGEST_WORD],
-                characters=LONGEST_WORD,
-                sememes=MOST_SEMEMES,
-            )
-        if not normalise(word)[:1].isalnum():
-            raise THNetError("“{word}” is no word: it has to begin with a character, letter or figure.", word=word)
-        normal.setdefault(normalise(word), []).extend(map(list, senses))
-    matcher.with_words(normal)  # Refuses a word that the segmenter would never keep whole.
-    return normal
+def add_words(matcher: Matcher, words: Words) -> None:
+    """Keep `words`, if the model can use every one of them beside those that it has."""
+    checked = checked_words(words, matcher.lexicon)
+    matcher.with_words({**visitor.store().words(), **checked})
+    visitor.store().add_words(checked)
 
 
 def show_list(lexicon: Lexicon) -> None:
@@ -56,60 +40,55 @@ def show_list(lexicon: Lexicon) -> None:
         st.info(t("No words yet. Those that you add are kept for this browser, and change nobody else's results."))
         return
     names = list(words)
-    meanings = [" | ".join(", ".join(sememe_name(lexicon, s) for s in sense) for sense in words[w]) for w in names]
+    table = pd.DataFrame({t("Word"): names, t("Meaning"): [_describe(words[name], lexicon) for name in names]})
     # Keyed by the words, since a selection is kept by row number.
-    rows = st.dataframe(
-        pd.DataFrame({t("Word"): names, t("Sememes"): meanings}),
-        hide_index=True,
-        on_select="rerun",
-        key=f"own_words_{hash(tuple(names))}",
-    ).selection["rows"]
+    picked = st.dataframe(table, hide_index=True, on_select="rerun", key=f"own_words_{hash(tuple(names))}")
+    selected = [names[row] for row in picked.selection["rows"]]
     with st.container(horizontal=True):
-        if st.button(t("Remove selected"), "remove_words", icon=":material/delete:", disabled=not rows):
-            removed = {names[row] for row in rows}
-            visitor.store().remove_words(removed)
-            finish_change(t("Words removed: {count}", count=len(removed)))
-        download_button(t("Export"), lambda: export(words), "thnet-words.csv", key="export_words")
+        look = {"icon": ":material/delete:", "disabled": not selected}
+        with press(t("Remove selected"), key=form_key("remove_words"), **look) as is_pressed, guard():
+            if is_pressed:
+                visitor.store().remove_words(selected)
+                finish_change(t("Words removed: {count}", count=len(selected)))
+        download_button(t("Export"), partial(export, words), "thnet-words.csv", key="export_words")
 
 
-def export(words: Mapping[str, Senses]) -> bytes:
-    """A CSV file with a row for each sense, as the import and `--words` read it."""
-    rows = [[word, " ".join(sense)] for word, senses in words.items() for sense in senses]
-    return table_bytes(["word", "sememes"], rows, suffix=".csv")
+def export(words: Words) -> bytes:
+    """A CSV file with a row for each sense or `same_as`, as the import and `--words` read it."""
+    rows = []
+    for word, meaning in words.items():
+        if isinstance(meaning, Mapping):
+            rows.append([word, meaning["same_as"], ""])
+        else:
+            rows += [[word, "", " ".join(sense)] for sense in as_senses(meaning)]
+    return table_bytes(["word", "same_as", "sememes"], rows, suffix=".csv")
 
 
 def import_form(matcher: Matcher) -> None:
     """Read a table of words, say what it would change, and add them when asked."""
-    help_text = t("A table with the columns word and sememes. Each row is one sense, with spaces between its sememes.")
-    key = form_key("import_words")
+    help_text = t(
+        "A table with the column word, and same_as or sememes. A row names the word that it means the same as, "
+        "or gives one sense, with spaces between its sememes."
+    )
+    key = form_key("words_table")
     file = st.file_uploader(t("Import words"), EXTENSIONS, key=key, help=help_text, max_upload_size=LARGEST_FILE_MB)
     if file is None:
         return
-    with guard(), on_disk(file) as path:
-        words = checked(matcher, read_words(path, name=file.name))
+    with guard():
+        with on_disk(file) as path:
+            words = checked_words(read_words(path, name=file.name), matcher.lexicon)
         replaced = len(words.keys() & visitor.store().words().keys())
         st.caption(t("New words: {new}. Replacing yours: {replaced}.", new=len(words) - replaced, replaced=replaced))
-        if unknown := _unknown_sememes(matcher.lexicon, words.values()):
-            note = t(
-                "HowNet lacks these sememes, so they link only your own words: {names}", names=" ".join(unknown[:20])
-            )
+        if unknown := " ".join(unknown_sememes(words, matcher.lexicon)[:20]):
+            note = t("The lexicon lacks these sememes, so they link only your own words: {names}", names=unknown)
             st.warning(plain(note[:400]))
-        if st.button(t("Import"), "import_words", type="primary"):
-            add_words(words)
-            finish_change(t("Words imported: {count}", count=len(words)))
+        with press(t("Import"), key=form_key("import_words"), type="primary") as is_pressed, guard():
+            if is_pressed:
+                add_words(matcher, words)
+                finish_change(t("Words imported: {count}", count=len(words)))
 
 
-def _unknown_sememes(lexicon: Lexicon, words: Iterable[Senses]) -> list[str]:
-    return sorted({sememe for senses in words for sense in senses for sememe in sense} - lexicon.sememes.keys())
-
-
-def _check_count(count: int) -> None:
-    if count > MOST_WORDS:
-        raise THNetError(
-            "That makes {count:,} words, and the limit is {limit:,}. Keep fewer.", count=count, limit=MOST_WORDS
-        )
-
-
-def add_words(words: Mapping[str, list[list[str]]]) -> None:
-    _check_count(len({*visitor.store().words(), *words}))
-    visitor.store().add_words(words)
+def _describe(meaning: Meaning, lexicon: Lexicon) -> str:
+    if isinstance(meaning, Mapping):
+        return t("the same as {word}", word=meaning["same_as"])
+    return " | ".join(", ".join(sememe_name(lexicon, sememe) for sememe in sense) for sense in as_senses(meaning))
