@@ -29,6 +29,7 @@ from thnet.tables.reader import open_table
 SEEDS = (0, 1, 2)
 FIVE, REMOVED, ONE, ALL = TRIALS = ("five", "quarter-removed", "one", "all")
 METHODS = ("thnet", "thnet-unnamed", "tfidf-nearest", "tfidf-ridge", "setfit", "release")
+ONLY_IN = {"setfit": [FIVE], "thnet-unnamed": [FIVE, ONE]}
 
 Method = Callable[[Rows, list[str]], Answers]
 
@@ -103,7 +104,7 @@ def run(args: argparse.Namespace) -> Iterator[dict[str, Any]]:
     for path, trial, name, seed in product(sorted(args.data.glob("intents/*.tsv")), args.trials, METHODS, args.seeds):
         drawn = draw(read_intents(path), trial, seed)
         kept = args.out / f"{path.stem}-{trial}-{seed}-{name}.json"
-        wanted = name in args.methods and (name != "setfit" or trial == FIVE) and (name != "release" or args.release)
+        wanted = name in args.methods and trial in ONLY_IN.get(name, TRIALS) and (name != "release" or args.release)
         if wanted and (name.startswith("thnet") or not kept.exists()):
             answers = methods[name](drawn.faq, [text for text, _ in drawn.questions])
             kept.write_text(json.dumps(asdict(answers), ensure_ascii=False), encoding="utf-8")

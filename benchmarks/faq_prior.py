@@ -22,7 +22,8 @@ from thnet.analysis.faq.phrasings import EncodedPhrasings, Phrasings, WordVector
 from thnet.analysis.faq.trials import OUTSIDE
 from thnet.analysis.retrieval import for_matching
 from thnet.analysis.shortlist import quiet
-from thnet.inference.matcher import Encoded, Matcher
+from thnet.inference.encoded import Encoded
+from thnet.inference.matcher import Matcher
 
 # Entries, and phrasings of each.
 SHAPES = [(1_000, 1), (1_000, 3), (30, 1), (30, 2), (30, 5), (30, 5), (8, 1), (8, 3), (3, 1), (3, 3), (1, 1), (1, 3)]
@@ -53,8 +54,8 @@ def try_faq(
     shares = [(inside, 1 - OUTSIDE_SHARE), (lacking, OUTSIDE_SHARE), (foreign, 1 / size)]
     weights = np.array([share / len(asked) for asked, share in shares for _ in asked])
     texts, right = zip(*inside, *lacking, *foreign, strict=True)
-    read = Phrasings.read(entries, [""] * size, matcher.max_length)
-    phrasings = EncodedPhrasings(matcher, read, WordVectors.encode(matcher, read.texts, quiet))
+    read = Phrasings.read(matcher, entries, [""] * size)
+    phrasings = EncodedPhrasings(matcher, read, WordVectors.encode(matcher, read.written, quiet))
     queries = [query for query in encode_questions(matcher, texts) if isinstance(query, Encoded)]
     evidence = gather_evidence(queries, phrasings, Learnt.fit(phrasings, np.arange(len(read.texts))))
     return evidence, np.array(right), weights / weights.sum()

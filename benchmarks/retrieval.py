@@ -6,7 +6,9 @@ DATA holds lcqmc/ and bq/. Quality is measured on their dev sets; the timed comm
 from __future__ import annotations
 
 import argparse
+import os
 import random
+import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -18,16 +20,20 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import CountVectorizer
 
+from benchmarks.faq_rivals import Stopwatch
 from benchmarks.process import measure
 from recipes.public import TASK_OF, public_file
 from thnet.analysis.duplicates import group_sentences
-from thnet.analysis.retrieval import Faq
+from thnet.analysis.retrieval import Faq, for_matching
 from thnet.inference.matcher import Matcher
+from thnet.paths import cache_folder
+from thnet.tables.faq import read_faq
 from thnet.tables.pairs import read_pairs
 from thnet.tables.writer import write_table
 from thnet.text.normaliser import normalise
 
 SMALL_FAQ = 500
+NO_KEPT_FAQS = shutil.ignore_patterns("faqs")
 
 
 @dataclass(frozen=True)
@@ -110,18 +116,40 @@ def run_command(title: str, *words: str | Path) -> None:
     print(f"{title}: {usage.seconds:.1f} s, {usage.megabytes:,.0f} MB at most")
 
 
+def large_faq(texts: list[str]) -> list[tuple[str, str]]:
+    """5,000 entries of 10 phrasings: two real questions, each in five frames. It is for timing only."""
+    frames = ["{}", "请问{}", "你好，{}", "我想知道{}", "麻烦说下{}"]
+    return [(frame.format(text), f"intent_{k // 2}") for k, text in enumerate(texts[-10_000:]) for frame in frames]
+
+
+def time_single_questions(matcher: Matcher, path: Path, questions: list[str]) -> None:
+    faq = Faq.from_table(matcher, read_faq(path), keep=cache_folder() / "faqs")
+    seconds = []
+    for question in questions:
+        with Stopwatch() as watch:
+            faq.search([question])
+        seconds.append((watch.wall, watch.cpu))
+    wall, cpu = 1000 * np.array(seconds).T
+    print(f"one question: {np.median(wall):.0f} ms, {np.quantile(wall, 0.95):.0f} at 95%; {cpu.mean():.0f} ms of CPU")
+
+
 def measure_speed(data: Path, model: str) -> None:
     pairs = read_pairs(public_file(data, "lcqmc", "train")).pairs
     random.Random(0).shuffle(pairs)
     texts = list(dict.fromkeys(text for pair in pairs[:40_000] for text in pair[:2]))
-    lists = {"questions": texts[:2_000:2], "faq": texts[1:20_000:2], "sentences": texts[:50_000]}
-    Matcher.load(model)  # Compiles the model once, outside the timed runs.
+    lists = {"questions": texts[:2_000:2], "faq": texts[1:20_000:2], "sentences": texts[:50_000], "one": texts[:1]}
+    matcher = for_matching(Matcher.load(model))  # Compiles the model once, outside the timed runs.
     with tempfile.TemporaryDirectory() as folder:
         paths = {name: Path(folder, f"{name}.csv") for name in lists}
         for name, sentences in lists.items():
             write_table(paths[name], ["question"], ([sentence] for sentence in sentences))
+        os.environ["THNET_CACHE"] = str(shutil.copytree(cache_folder(), Path(folder, "cache"), ignore=NO_KEPT_FAQS))
         options = ["-o", str(Path(folder, "out.csv")), "--model", model]
         run_command("1,000 questions against 10,000", "match", paths["questions"], "--against", paths["faq"], *options)
+        write_table(paths["faq"], ["question", "intent"], large_faq(texts))
+        for title in ("5,000 entries of 10 phrasings learnt", "and opened again"):
+            run_command(title, "match", paths["one"], "--against", paths["faq"], *options)
+        time_single_questions(matcher, paths["faq"], lists["questions"][:200])
         run_command("50,000 sentences grouped", "dedupe", paths["sentences"], *options)
 
 

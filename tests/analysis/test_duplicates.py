@@ -2,6 +2,7 @@ import copy
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.sparse.csgraph import connected_components
 
@@ -86,3 +87,30 @@ def test_a_members_probability_is_that_with_its_representative_first(tiny_paper,
     grouping = group_sentences(matcher, texts, threshold=0)
     scores = matcher.score(zip((texts[k] for k in grouping.representatives[grouping.groups]), texts, strict=True))
     assert grouping.probabilities.tolist() == pytest.approx([score.probability for score in scores], abs=1e-6)
+
+
+@pytest.mark.parametrize("threshold", [None, 0])
+def test_no_row_stands_for_one_whose_facts_conflict(threshold):
+    frames = {
+        "我{}订的票还没出": ["6月8日", "8月6日", "六月八号"],
+        "{}次列车在哪个站台": ["G102", "D102", "g102"],
+        "一次喝{}可以吗": ["50毫升", "50升", "50ml"],
+        "退回来的是{}": ["300港币", "300元", "三百港币"],
+    }
+    texts = [frame.format(fact) for frame, facts in frames.items() for fact in facts]
+    grouping = group_sentences(Matcher.load("base"), texts, threshold=threshold)
+    groups, representatives = grouping.groups.reshape(-1, 3), grouping.representatives
+    for number, (first, other, respelt) in enumerate(groups):
+        if threshold is None:
+            assert first == respelt != other
+        assert representatives[other] not in (3 * number, 3 * number + 2)
+        assert 3 * number + 1 not in (representatives[first], representatives[respelt])
+
+
+def test_a_sorted_series_is_grouped_by_position_and_a_string_is_refused(matcher):
+    texts = pd.Series(["怎么退货", None, "几点开门", "怎麼退貨"]).sort_values()
+    grouping = group_sentences(matcher, texts, threshold=1)
+    assert sorted(texts.iloc[grouping.members(0)]) == ["怎么退货", "怎麼退貨"]
+    assert list(grouping.notes) == [3]
+    with pytest.raises(THNetError, match="a list of sentences"):
+        group_sentences(matcher, "怎么退货")

@@ -182,3 +182,16 @@ def test_learning_and_answering_need_no_torch(faq):
         f"Faq(Matcher.load('base', device='cpu'), {SHOP}).search(['退货']); assert 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_other_facts_are_no_match_in_a_task_that_asks_for_the_same_facts(base):
+    faq = Faq(base.with_task("general"), [*SHOP, ["100元的套餐怎么办理", "如何开通100元套餐"]])
+    hits = faq.search(["一百元的套餐怎么办理", "200元的套餐怎么办理"], top=6)
+    assert hits.matched().tolist() == [True, False]
+    assert hits.probabilities[1, hits.entries[1] == 5] == 0
+
+
+def test_an_own_word_is_the_word_that_it_stands_for_on_either_side(base):
+    matcher = base.with_words({"小票儿": {"same_as": "发票"}})
+    hits = Faq(matcher, ["怎么开小票儿", "发票丢了", "几点开门"]).search(["怎么开发票", "小票儿丢了"], top=1)
+    assert (hits.entries.tolist(), hits.probabilities.tolist()) == ([[0], [1]], [[1], [1]])

@@ -120,3 +120,12 @@ def test_evaluate_measures_an_faq_on_questions_or_on_itself(run, tmp_path, capsy
     assert run("evaluate --against intents.csv") == 0
     assert "The FAQ's own phrasings" in capsys.readouterr().out
     assert run("evaluate right.csv --against intents.csv --best-f1") == 1
+
+
+def test_unique_drops_no_row_whose_facts_differ(run, tmp_path):
+    rows = ["我6月8日订的票还没出", "我8月6日订的票还没出", "一次喝50毫升", "一次喝50升", "一次喝50ml"]
+    (tmp_path / "facts.txt").write_text("\n".join(rows), encoding="utf-8")
+    assert main(["dedupe", "facts.txt", "--unique", "-o", "out.csv"]) == 0
+    kept = {row["sentence"] for row in read("out.csv")}
+    assert len(kept) == 4
+    assert kept >= {rows[0], rows[1], rows[3]}

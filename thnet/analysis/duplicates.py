@@ -49,47 +49,96 @@ def group_sentences(
     """threshold: the probability from which two sentences count as the same; by default the task's own."""
     threshold = choose_threshold(matcher, threshold)
     index = Index(matcher, as_texts(texts), progress=progress)
-    groups = _Groups(index, threshold, progress)
+    groups = _Groups(index, _Judge(index, threshold), progress)
     # Near copies fill each other's shortlists, so a group that has grown looks again, among the other groups.
     looking = set(groups.members)
     while looking:
         looking = groups.merge(groups.links(looking))
-    leaders, probabilities = groups.settle()
+    return _groups_of_texts(index, *groups.settle())
 
-    places = index.places
-    read = np.flatnonzero(places != UNREAD)
-    first_texts = read[np.unique(places[read], return_index=True)[1]]
-    heads, chances = np.arange(len(places)), np.full(len(places), np.nan)
-    heads[read], chances[read] = first_texts[leaders[places[read]]], probabilities[places[read]]
-    representatives, labels, sizes = np.unique(heads, return_inverse=True, return_counts=True)
-    order = np.argsort(-sizes, kind="stable")
-    return SentenceGroups(np.argsort(order)[labels], representatives[order], chances, index.notes)
+
+def _groups_of_texts(index: Index, leaders: np.ndarray, probabilities: np.ndarray) -> SentenceGroups:
+    """From the index's distinct sentences back to the caller's texts. A leader's first text stands for its group."""
+    read = np.flatnonzero(index.places != UNREAD)
+    sentences = index.places[read]
+    _, first_occurrences = np.unique(sentences, return_index=True)
+    leading_text = np.arange(len(index.places))  # An unread text leads itself.
+    leading_text[read] = read[first_occurrences][leaders[sentences]]
+    text_probabilities = np.full(len(index.places), np.nan)
+    text_probabilities[read] = probabilities[sentences]
+    representatives, groups, sizes = np.unique(leading_text, return_inverse=True, return_counts=True)
+    largest_first = np.argsort(-sizes, kind="stable")
+    new_numbers = np.argsort(largest_first)
+    return SentenceGroups(new_numbers[groups], representatives[largest_first], text_probabilities, index.notes)
+
+
+class _Judge:
+    """The network's verdicts on links. It is asked in large batches, and about each link once."""
+
+    def __init__(self, index: Index, threshold: float) -> None:
+        self.probabilities: dict[Link, float] = {}
+        self._index, self._threshold = index, threshold
+
+    def ask(self, links: Iterable[Link]) -> None:
+        matcher, sentences = self._index.matcher, self._index.sentences
+        for batch in chunks({link for link in links if link not in self.probabilities}, 20_000):
+            judged = matcher.compare([sentences[a] for a, _ in batch], [sentences[b] for _, b in batch])
+            self.probabilities.update(zip(batch, judged[:, matcher.task.positive].tolist(), strict=True))
+
+    def same(self, link: Link) -> bool:
+        """Facts that conflict have a probability of 0, and those differ at any threshold."""
+        return self.probabilities[link] > 0 and self.probabilities[link] >= self._threshold
+
+
+class _Round:
+    """Merges that can be tried at once, because none changes a group so much that another's trial goes stale.
+
+    A guest joins a host. It is in one merge, but a large host can take several small guests, which hardly change it.
+    """
+
+    def __init__(self) -> None:
+        self.merges: list[tuple[int, int]] = []  # Host and guest.
+        self._guests: set[int] = set()
+        self._room: dict[int, int] = {}  # How many more sentences each host may take.
+
+    def admit(self, host: int, host_size: int, guest: int, guest_size: int) -> bool:
+        if host in self._guests or guest in self._guests or guest in self._room:
+            return False
+        if host not in self._room:
+            self._room[host] = host_size // WITNESSES
+        elif guest_size <= self._room[host]:
+            self._room[host] -= guest_size
+        else:
+            return False
+        self._guests.add(guest)
+        self.merges.append((host, guest))
+        return True
 
 
 class _Groups:
-    """Groups of the index's sentences, each known by one of its members. The network is asked in large batches."""
+    """Groups of the index's sentences, each known by one of its members."""
 
-    def __init__(self, index: Index, threshold: float, progress: Progress) -> None:
+    def __init__(self, index: Index, judge: _Judge, progress: Progress) -> None:
         self.members = {place: [place] for place in range(len(index.sentences))}
-        self._group = list(self.members)
+        self._group_of = list(self.members)
         self._copies = np.bincount(index.places[index.places != UNREAD])
-        self._index, self._threshold, self._progress = index, threshold, progress
-        self._known: dict[Link, float] = {}
+        self._index, self._judge, self._progress = index, judge, progress
 
     def links(self, looking: set[int]) -> list[Link]:
         """Links from these groups' typical members to those of the nearest groups, strongest first."""
         typical = {group: self._typical(members) for group, members in self.members.items()}
-        among = np.array(list(typical.values())) if len(typical) < len(self._group) else None
-        candidates: set[Link] = set()
-        stage = Message("Finding similar sentences") if among is None else Message("Finding similar groups")
+        merged_before = len(typical) < len(self._group_of)
+        among = np.array(list(typical.values())) if merged_before else None
+        stage = Message("Finding similar groups") if merged_before else Message("Finding similar sentences")
+        links: set[Link] = set()
         for number, places in enumerate(chunks((typical[group] for group in sorted(looking)), 1_000)):
             self._progress(1_000 * number, len(looking), stage)
             queries = [self._index.sentences[place] for place in places]
-            nearest = self._index.nearest(queries, NEIGHBOURS + 1, among=among)[0].tolist()
+            nearest = self._index.nearest(queries, NEIGHBOURS + 1, among=among).tolist()
             found = {_link(a, b) for a, others in zip(places, nearest, strict=True) for b in others if a != b}
-            self._ask(found)
-            candidates.update(filter(self._same, found))
-        return sorted(candidates, key=lambda link: (-self._known[link], link))
+            self._judge.ask(found)
+            links.update(filter(self._judge.same, found))
+        return sorted(links, key=lambda link: (-self._judge.probabilities[link], link))
 
     def merge(self, links: list[Link]) -> set[int]:
         """Try the merge that each link proposes, and return the groups that grew."""
@@ -97,78 +146,69 @@ class _Groups:
         total = len(links)
         while links:
             self._progress(total - len(links), total, Message("Forming the groups"))
-            proposals, links = self._schedule(links)
-            trials = [self._trial(host, guest) for host, guest in proposals]
-            self._ask(link for trial in trials for link in trial)
-            for (host, guest), trial in zip(proposals, trials, strict=True):
-                if sum(map(self._same, trial)) >= AGREEMENT * len(trial):
-                    for place in self.members[guest]:
-                        self._group[place] = host
-                    self.members[host] += self.members.pop(guest)
+            merges, links = self._next_round(links)
+            trials = [self._witness_pairs(host, guest) for host, guest in merges]
+            self._judge.ask(link for trial in trials for link in trial)
+            for (host, guest), trial in zip(merges, trials, strict=True):
+                if sum(map(self._judge.same, trial)) >= AGREEMENT * len(trial):
+                    self._join(host, guest)
                     grown.add(host)
         return grown & self.members.keys()
 
     def settle(self) -> tuple[np.ndarray, np.ndarray]:
         """Each sentence's representative, and their probability. Members that do not match theirs form a new group."""
-        leaders, probabilities = np.arange(len(self._group)), np.ones(len(self._group))
-        # The paper's head depends on the order, and a member's probability is that with its representative first.
-        directed = _link if self._index.matcher.checkpoint.config.symmetric else lambda a, b: (a, b)
+        leaders, probabilities = np.arange(len(self._group_of)), np.ones(len(self._group_of))
         unsettled = list(self.members.values())
         while unsettled:
             self._progress(0, None, Message("Choosing the representatives"))
-            led = [(self._typical(members), members) for members in unsettled]
-            self._ask(directed(leader, place) for leader, members in led for place in members if place != leader)
-            unsettled = []
-            for leader, members in led:
-                strays = []
-                for place in (place for place in members if place != leader):
-                    if self._same(link := directed(leader, place)):
-                        leaders[place], probabilities[place] = leader, self._known[link]
+            led = {self._typical(members): members for members in unsettled}
+            links = {place: self._led_by(leader, place) for leader in led for place in led[leader] if place != leader}
+            self._judge.ask(links.values())
+            strays: dict[int, list[int]] = {}
+            for leader, members in led.items():
+                for place in members:
+                    if place == leader:
+                        continue
+                    if self._judge.same(links[place]):
+                        leaders[place], probabilities[place] = leader, self._judge.probabilities[links[place]]
                     else:
-                        strays.append(place)
-                unsettled += [strays] if strays else []
+                        strays.setdefault(leader, []).append(place)
+            unsettled = list(strays.values())
         return leaders, probabilities
 
-    def _schedule(self, links: list[Link]) -> tuple[list[Link], list[Link]]:
-        """The (host, guest) groups that can be tried at once, and the links that wait for their outcome."""
-        proposals, waiting = [], []
-        room: dict[int, int] = {}  # For the groups in a proposal: how many more sentences each may take meanwhile.
-        for ends in dict.fromkeys(_link(self._group[a], self._group[b]) for a, b in links):
+    def _next_round(self, links: list[Link]) -> tuple[list[tuple[int, int]], list[Link]]:
+        """The (host, guest) groups to try now, and the links that wait for their outcome."""
+        this_round, waiting = _Round(), []
+        for ends in dict.fromkeys(_link(self._group_of[a], self._group_of[b]) for a, b in links):
             host, guest = sorted(ends, key=lambda group: -len(self.members[group]))
-            size = len(self.members[guest])
-            if host == guest:
-                continue
-            if guest in room or room.get(host, size) < size:
+            if host != guest and not this_round.admit(host, len(self.members[host]), guest, len(self.members[guest])):
                 waiting.append(ends)
-                continue
-            # A few guests hardly change a large host, which would otherwise need a round for each.
-            room[host] = room[host] - size if host in room else len(self.members[host]) // WITNESSES
-            room[guest] = 0
-            proposals.append((host, guest))
-        return proposals, waiting
+        return this_round.merges, waiting
 
-    def _trial(self, host: int, guest: int) -> list[Link]:
-        """Pairs of witnesses, who are spread from each group's first members to its latest."""
-        sides = [self.members[host], self.members[guest]]
-        steps = range(WITNESSES)
-        witnesses = [{members[(len(members) - 1) * k // (WITNESSES - 1)] for k in steps} for members in sides]
-        return [_link(a, b) for a, b in product(*witnesses)]
+    def _witness_pairs(self, host: int, guest: int) -> list[Link]:
+        return [_link(a, b) for a, b in product(_witnesses(self.members[host]), _witnesses(self.members[guest]))]
+
+    def _join(self, host: int, guest: int) -> None:
+        for place in self.members[guest]:
+            self._group_of[place] = host
+        self.members[host] += self.members.pop(guest)
 
     def _typical(self, members: list[int]) -> int:
         """The member nearest to the group's centre. Of two, the one that the list holds more often, or else first."""
         if len(members) <= 2:
             return min(members, key=lambda place: (-self._copies[place], place))
         vectors = self._index.vectors[members]
-        return members[int(np.argmax(vectors @ (self._copies[members] @ vectors)))]
+        centre = self._copies[members] @ vectors
+        return members[int(np.argmax(vectors @ centre))]
 
-    def _ask(self, links: Iterable[Link]) -> None:
-        for batch in chunks({link for link in links if link not in self._known}, 20_000):
-            firsts = [self._index.sentences[first] for first, _ in batch]
-            probabilities = self._index.judge(firsts, np.array(batch)[:, 1:])
-            self._known.update(zip(batch, probabilities[:, 0].tolist(), strict=True))
+    def _led_by(self, leader: int, place: int) -> Link:
+        """The paper's head depends on the order, and a member's probability is that with its representative first."""
+        return _link(leader, place) if self._index.matcher.checkpoint.config.symmetric else (leader, place)
 
-    def _same(self, link: Link) -> bool:
-        return self._known[link] >= self._threshold
+
+def _witnesses(members: list[int]) -> set[int]:
+    """Some members, spread from the group's first to its latest."""
+    return {members[(len(members) - 1) * step // (WITNESSES - 1)] for step in range(WITNESSES)}
 
 
 def _link(a: int, b: int) -> Link:

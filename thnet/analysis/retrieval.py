@@ -13,7 +13,8 @@ from thnet.analysis.faq.learning import learn
 from thnet.analysis.faq.phrasings import EncodedPhrasings, Phrasings, encode_questions
 from thnet.analysis.shortlist import UNREAD, Progress, Text, as_list, as_texts, check_task, quiet
 from thnet.chunks import chunks
-from thnet.inference.matcher import Encoded, Matcher
+from thnet.inference.encoded import Encoded
+from thnet.inference.matcher import Matcher
 from thnet.messages import Message, THNetError
 from thnet.tables.faq import FaqTable
 
@@ -66,7 +67,7 @@ class Faq:
         self.names = list(map(str, as_texts(names))) or [""] * len(self.entries)
         if len(self.names) != len(self.entries):
             raise THNetError("Give one name for each entry.")
-        read = Phrasings.read(self.entries, self.names, matcher.max_length)
+        read = Phrasings.read(matcher, self.entries, self.names)
         self.notes = read.notes  # Why a phrasing was left out, by its entry and its position there.
         lesson = learn(matcher, read, keep=keep, progress=progress)
         self.phrasings = EncodedPhrasings(matcher, read, lesson.vectors)

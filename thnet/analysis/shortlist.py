@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from thnet.chunks import chunks
-from thnet.inference.matcher import Encoded, Matcher
+from thnet.inference.encoded import Encoded
+from thnet.inference.matcher import Matcher
 from thnet.inference.runtime import in_parallel
 from thnet.messages import Message, THNetError
 from thnet.model.inputs import EMPTY
 from thnet.tables.cells import as_text
 
 MAX_SENTENCES, MAX_CHARACTERS = 100_000, 5_000_000  # Every word's vector is held in memory.
-OVERLAP_WEIGHT = 0.15  # Of shared characters in `similarity`; the sentence vectors have the rest.
+OVERLAP_WEIGHT = 0.15  # Of shared characters in the similarity; the sentence vectors have the rest.
 UNREAD = -1
 _CELLS = 2**22  # Similarities that a thread holds at once.
 
@@ -56,36 +57,26 @@ class Index:
         self._grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32)
         self._holders = self._grams.fit_transform(seen).T.tocsr()  # (grams, sentences)
 
-    def similarity(self, queries: Sequence[Encoded]) -> np.ndarray:
+    def nearest(self, queries: Sequence[Encoded], count: int, *, among: np.ndarray | None = None) -> np.ndarray:
+        """Each query's most similar sentences, in no order: (queries, count or fewer).
+
+        among: the only sentences that may be chosen.
+        """
+
+        def search(block: list[Encoded]) -> np.ndarray:
+            blend = self._similarity(block) if among is None else self._similarity(block)[:, among]
+            kept = min(count, blend.shape[1])
+            best = blend.argpartition(-kept, axis=1)[:, -kept:].copy()  # A view would keep the whole block alive.
+            return best if among is None else among[best]
+
+        return np.concatenate(in_parallel(search, chunks(queries, max(1, _CELLS // len(self.sentences)))))
+
+    def _similarity(self, queries: Sequence[Encoded]) -> np.ndarray:
         """(queries, sentences): a blend of the cosines of the sentence vectors and of the characters' TF-IDF."""
         overlap = OVERLAP_WEIGHT * self._grams.transform([query.text for query in queries]) @ self._holders
         blend = (1 - OVERLAP_WEIGHT) * np.stack([query.vector for query in queries]) @ self.vectors.T
         blend += overlap.toarray()
         return blend
-
-    def nearest(
-        self, queries: Sequence[Encoded], count: int, *, among: np.ndarray | None = None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each query's most similar sentences, in no order, and their similarities: both (queries, count or fewer).
-
-        among: the only sentences that may be chosen.
-        """
-
-        def search(block: list[Encoded]) -> tuple[np.ndarray, np.ndarray]:
-            blend = self.similarity(block) if among is None else self.similarity(block)[:, among]
-            kept = min(count, blend.shape[1])
-            best = blend.argpartition(-kept, axis=1)[:, -kept:].copy()  # A view would keep the whole block alive.
-            return best if among is None else among[best], np.take_along_axis(blend, best, axis=1)
-
-        blocks = chunks(queries, max(1, _CELLS // len(self.sentences)))
-        places, similarities = zip(*in_parallel(search, blocks), strict=True)
-        return np.concatenate(places), np.concatenate(similarities)
-
-    def judge(self, queries: Sequence[Encoded], places: np.ndarray) -> np.ndarray:
-        """The full network's probability that each query means the same as the sentences in its row of `places`."""
-        firsts = [query for query in queries for _ in range(places.shape[1])]
-        probabilities = self.matcher.compare(firsts, [self.sentences[place] for place in places.flat])
-        return probabilities[:, self.matcher.task.positive].reshape(places.shape)
 
 
 def as_texts(values: Iterable[object]) -> list[Text]:

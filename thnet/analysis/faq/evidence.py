@@ -16,7 +16,7 @@ from thnet.analysis.faq.phrasings import NAME, EncodedPhrasings
 from thnet.analysis.faq.space import CHARACTER_SHARE, Centroids, Features, Space
 from thnet.analysis.shortlist import UNREAD
 from thnet.chunks import chunks
-from thnet.inference.matcher import Encoded
+from thnet.inference.encoded import Encoded
 
 SHORTLIST = 10  # Entries that the pair network judges, each by its two closest phrasings.
 OVERLAP_WEIGHT = 0.2  # Of shared characters in a phrasing's closeness; the sentence vectors have the rest.
@@ -111,7 +111,9 @@ def _judge(queries: Sequence[Encoded], phrasings: EncodedPhrasings, lists: _Shor
     for question, place in np.ndindex(judged.shape[:2]):
         query, row = queries[question], closest[question, place]
         identical[question, place] = query.text == phrasings.texts[row]
-        eligible[question, place] = not _asks_the_opposite(query.text, phrasings, judged[question, place])
+        other_facts = phrasings.matcher.conflicts([query], [phrasings[row]])[0]
+        opposite = _asks_the_opposite(query.text, phrasings, judged[question, place])
+        eligible[question, place] = not other_facts and not opposite
     signals = np.stack([(lists.signals | {"pair": pair})[name] for name in SIGNALS], axis=-1)
 
     def padded(array: np.ndarray, filler: int = 0) -> np.ndarray:

@@ -13,7 +13,6 @@ from typing import Any, get_type_hints
 import numpy as np
 from scipy.sparse import csr_array
 
-from thnet import __version__
 from thnet.analysis.faq.calibration import PRIOR, Calibration
 from thnet.analysis.faq.evidence import Evidence, Learnt
 from thnet.analysis.faq.phrasings import EncodedPhrasings, Phrasings, WordVectors
@@ -56,7 +55,7 @@ def can_calibrate(phrasings: EncodedPhrasings) -> bool:
 
 
 def _learn(matcher: Matcher, phrasings: Phrasings, progress: Progress) -> Lesson:
-    vectors = WordVectors.encode(matcher, phrasings.texts, progress)
+    vectors = WordVectors.encode(matcher, phrasings.written, progress)
     progress(0, None, Message("Learning the FAQ"))
     encoded = EncodedPhrasings(matcher, phrasings, vectors)
     calibration = PRIOR
@@ -69,10 +68,8 @@ def _learn(matcher: Matcher, phrasings: Phrasings, progress: Progress) -> Lesson
 
 def _name(matcher: Matcher, phrasings: Phrasings) -> str:
     """It changes with the FAQ, the model, its task and words, and the code that learns."""
-    model = [matcher.checkpoint.checksums, repr(matcher.checkpoint.config), matcher.task.name]
-    words = [matcher.lexicon.checksum, repr(matcher.lexicon.own), matcher.inputs.segmenter.words]
-    code = [__version__, *(file.read_text(encoding="utf-8") for file in sorted(Path(__file__).parent.glob("*.py")))]
-    described = json.dumps([model, words, code, phrasings.texts, phrasings.owners, phrasings.numbers])
+    code = [file.read_text(encoding="utf-8") for file in sorted(Path(__file__).parent.glob("*.py"))]
+    described = json.dumps([matcher.fingerprint, code, phrasings.written, phrasings.owners, phrasings.numbers])
     return hashlib.sha256(described.encode()).hexdigest()[:32] + "-faq"
 
 

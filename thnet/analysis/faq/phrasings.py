@@ -14,7 +14,8 @@ from thnet.analysis.faq.space import Features
 from thnet.analysis.shortlist import Progress, Text, check_size, encode, nothing_readable
 from thnet.analysis.tuned_pairs import TunedPairs
 from thnet.chunks import chunks
-from thnet.inference.matcher import Encoded, Matcher
+from thnet.inference.encoded import Encoded
+from thnet.inference.matcher import Matcher
 from thnet.messages import Message
 from thnet.model.inputs import Sentence, acceptable
 
@@ -27,30 +28,30 @@ _CODE = re.compile(r"[\W_]*(?:[a-z]*|.{2})[\W_]*\d[\d\W_]*|[a-z]", re.IGNORECASE
 class Phrasings:
     """The distinct, readable phrasings of each entry, one entry after the other. A row is one of them."""
 
-    texts: list[str]  # In their normal form.
+    written: list[str]
+    texts: list[str]  # As the model reads them: in their normal form, with own words replaced.
     owners: list[int]  # Each row's entry.
     numbers: list[int]  # Each row's position among its entry's phrasings, or NAME.
     notes: dict[tuple[int, int], Message]  # Why a phrasing has no row, by its entry and its number.
 
     @classmethod
-    def read(cls, entries: Sequence[Sequence[Text]], names: Sequence[str], max_length: int) -> Phrasings:
-        def normal_form(text: Text) -> Text:
-            return acceptable(_trimmed(text), max_length) if isinstance(text, str) else text
-
-        check_size([text for entry in entries for text in entry], max_length)
-        phrasings = cls([], [], [], {})
+    def read(cls, matcher: Matcher, entries: Sequence[Sequence[Text]], names: Sequence[str]) -> Phrasings:
+        check_size([text for entry in entries for text in entry], matcher.max_length)
+        phrasings = cls([], [], [], [], {})
         for entry, (texts, name) in enumerate(zip(entries, names, strict=True)):
-            numbers: dict[str, int] = {}
-            for number, normal in enumerate(map(normal_form, texts)):
-                if isinstance(normal, Message):
+            rows: dict[str, tuple[int, str]] = {}
+            for number, text in enumerate(map(_trimmed, texts)):
+                if isinstance(normal := _as_read(matcher, text), Message):
                     phrasings.notes[entry, number] = normal
                 else:
-                    numbers.setdefault(normal, number)
-            if numbers and not _CODE.fullmatch(name) and isinstance(normal := normal_form(name), str):
-                numbers.setdefault(normal, NAME)
-            phrasings.texts.extend(numbers)
-            phrasings.numbers.extend(numbers.values())
-            phrasings.owners.extend([entry] * len(numbers))
+                    rows.setdefault(normal, (number, str(text)))
+            if rows and not _CODE.fullmatch(name) and isinstance(normal := _as_read(matcher, name), str):
+                rows.setdefault(normal, (NAME, name))
+            for normal, (number, written) in rows.items():
+                phrasings.written.append(written)
+                phrasings.texts.append(normal)
+                phrasings.owners.append(entry)
+                phrasings.numbers.append(number)
         if not phrasings.texts:
             raise nothing_readable(phrasings.notes.values())
         return phrasings
@@ -80,11 +81,11 @@ class EncodedPhrasings:
         self.matcher = matcher
         self.texts = phrasings.texts
         self.owners, self.numbers = np.array(phrasings.owners), np.array(phrasings.numbers)
-        self._vectors = vectors
+        self._written, self._vectors = phrasings.written, vectors
         self._read = cache(matcher.inputs.read)
 
     def __getitem__(self, row: int) -> Encoded:
-        return Encoded(cast(Sentence, self._read(self.texts[row])), self._vectors[row])
+        return Encoded(cast(Sentence, self._read(self._written[row])), self._vectors[row])
 
     @cached_property
     def features(self) -> Features:
@@ -98,7 +99,9 @@ class EncodedPhrasings:
     @cached_property
     def unseen(self) -> np.ndarray:
         """Which rows are phrasings that the model was not tuned on. Only these can test it."""
-        return (self.numbers != NAME) & ~TunedPairs.of(self.matcher.checkpoint).holds([(text,) for text in self.texts])
+        return (self.numbers != NAME) & ~TunedPairs.of(self.matcher.checkpoint).holds(
+            [(text,) for text in self._written]
+        )
 
     def rows_of(self, entry: int) -> range:
         return range(*np.searchsorted(self.owners, [entry, entry + 1]))
@@ -109,9 +112,19 @@ class EncodedPhrasings:
 
 
 def encode_questions(matcher: Matcher, texts: Sequence[Text]) -> list[Encoded | Message]:
-    return encode(matcher, [_trimmed(text) if isinstance(text, str) else text for text in texts])
+    return encode(matcher, list(map(_trimmed, texts)))
 
 
-def _trimmed(text: str) -> str:
+def _trimmed(text: Text) -> Text:
     """An FAQ ends its questions with a mark and its users seldom do, which must not tell them apart."""
-    return text.rstrip(_END_MARKS) or text
+    return text if isinstance(text, Message) else text.rstrip(_END_MARKS) or text
+
+
+def _as_read(matcher: Matcher, text: Text) -> Text:
+    """Cutting a text into words is slow, and changes it only if an own word stands for another."""
+    if isinstance(text, Message):
+        return text
+    if not matcher.lexicon.same_as:
+        return acceptable(text, matcher.max_length)
+    sentence = matcher.inputs.read(text)
+    return sentence if isinstance(sentence, Message) else sentence.text
