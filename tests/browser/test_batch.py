@@ -59,10 +59,11 @@ def test_a_gb18030_upload_survives_a_reload_and_downloads_whole(visit, settle, s
     expect(page.get_by_role("heading", name="**三月** [a](b).csv")).to_be_visible()
 
     header, *rows = download(page, "download_all_csv", tmp_path / "out.csv")
-    assert header == ["编号", "句子1", "句子2", "标签", MARKUP, "prediction", "probability", "note"]
+    assert header == ["编号", "句子1", "句子2", "标签", MARKUP, "prediction", "probability", "note", "reason"]
     assert [row[:5] for row in rows] == ROWS
     expected = Matcher.load("base").score([row[1:3] for row in ROWS[1:]])
     assert [float(row[6]) for row in rows[1:]] == pytest.approx([score.probability for score in expected], abs=0.002)
+    assert [row[8] for row in rows] == ["", *(score.reason for score in expected)]
     assert rows[0][5:7] == ["", ""] and "empty" in rows[0][7]
 
     page.get_by_label("Search", exact=True).first.fill("第7个")
@@ -165,7 +166,7 @@ def test_a_large_download_is_written_by_a_job(visit, tmp_path):
     page.locator(".st-key-download_all_csv button").click()
     page.locator(".st-key-download_save").wait_for(timeout=120_000)
     rows = download(page, "download_save", tmp_path / "out.csv")
-    assert (len(rows), rows[-1][-3] in ("same", "different")) == (count + 1, True)
+    assert (len(rows), rows[-1][-4] in ("same", "different")) == (count + 1, True)
 
 
 def test_unclear_and_bad_files_say_what_to_do(visit):

@@ -41,7 +41,7 @@ def test_figures_are_those_of_the_matchers_scores(evaluate, tiny_paper):
     expected = accuracy_score(truth, same), f1_score(truth, same), roc_auc_score(truth, [s.probability for s in scores])
     assert (found["accuracy"], found["f1"], found["auc"]) == pytest.approx(expected)
     assert (found["label_column"], found["lexicon"]) == ("label", "own")
-    assert list(found["slices"]) == ["length", "coverage", "negation", "numbers", "column topic"]
+    assert list(found["slices"]) == ["length", "coverage", "negation", "numbers", "kind", "column topic"]
     assert (
         {sum(part["rows"] for part in parts) for parts in found["slices"].values()} == {found["rows"]} == {len(PAIRS)}
     )

@@ -1,5 +1,8 @@
 """Every tab and threshold of a finished job, on tables that leave little to measure."""
 
+import hashlib
+import json
+import re
 import shutil
 from pathlib import Path
 
@@ -7,7 +10,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import thnet
+from thnet.cli import main
 from thnet.inference.catalogue import user_model_folder
+from thnet.inference.checkpoint import CONFIG
 from thnet.paths import BUNDLE
 from thnet.tables.columns import find_pair_columns
 from thnet.tables.labels import THREE_WAY
@@ -15,8 +20,9 @@ from thnet.tables.pairs import read_pairs
 from thnet.tables.reader import open_table
 from thnet.tables.writer import write_table
 from thnet.workspace.jobs import batch
+from thnet.workspace.jobs.store import list_jobs
 from thnet.workspace.model_setup import ModelSetup
-from thnet.workspace.visitors import Choices
+from thnet.workspace.visitors import Choices, VisitorStore
 
 PAIRS = read_pairs(Path(thnet.__file__).parent / "samples" / "pairs.csv").pairs[:120]
 LABELLED_TABS = ["Rows", "Quality", "Slices", "Labels to check", "Compare models"]
@@ -76,3 +82,53 @@ def test_a_goal_that_cannot_be_met_keeps_the_models_threshold(open_page):
     page, job = open_page(PAIRS[:6], "general")
     page.button_group(key=f"threshold_way_{job.id}").set_value("precision").run()
     assert "Label more rows" in page.error[0].value and len(page.tabs) == len(LABELLED_TABS)
+
+
+def listed(page, title):
+    table = page.dataframe[0]
+    looks = json.loads(table.proto.columns)
+    return table.value[next(name for name, look in looks.items() if look.get("label") == title)].tolist()
+
+
+def test_reasons_follow_the_threshold_and_the_language_and_filter_by_kind(open_page):
+    page, job = open_page([("3月5日发货", "5月3日发货", 0), ("我要退款", "我不要退款", 0)], "general")
+    page.selectbox(key=f"kind_{job.id}").set_value("date").run()
+    page.button_group(key=f"threshold_way_{job.id}").set_value("hand").run()
+    page.slider(key=f"threshold_{job.id}").set_value(0.0).run()
+    assert listed(page, "Reason") == ["Same: in spite of 3月5日 against 5月3日"]
+    page.slider(key=f"threshold_{job.id}").set_value(1.0).run()
+    assert listed(page, "Reason") == ["Different: 3月5日 against 5月3日"]
+    page.button_group(key="choice_language").set_value("zh").run()
+    (line,) = listed(page, "原因")
+    assert line.startswith("不同") and "3月5日" in line and not re.search("[a-z]", line)
+
+
+def test_the_sidebars_lexicon_reaches_the_job_and_its_results(open_page, tmp_path):
+    page, _ = open_page(PAIRS[:2], "general")
+    write_table(tmp_path / "words.csv", ["word", "sememes"], [["退款", "货币"]])
+    visitor = page.session_state["visitor"]
+    VisitorStore(visitor).add_lexicon(tmp_path / "words.csv", "金融.csv")
+    page.button(key="job_back").click().run()
+    page.selectbox(key="choice_lexicon").set_value("金融.csv").run()
+    page.button(key="batch_start").click().run()
+    (job,) = list_jobs(visitor)
+    assert job.wait(120).state == "done"
+    assert any("tiny · General · Lexicon: 金融.csv" in caption.value for caption in page.run().caption)
+
+
+def test_a_graded_task_shows_and_writes_a_similarity_and_no_verdict(open_page, tmp_path):
+    config_file = user_model_folder("tiny") / CONFIG
+    config = json.loads(config_file.read_bytes())
+    config["network"]["tasks"][0]["graded"] = True
+    config["checksums"]["network"] = hashlib.sha256(json.dumps(config["network"], sort_keys=True).encode()).hexdigest()
+    config_file.write_text(json.dumps(config))
+    page, _ = open_page([("3月5日发货", "5月3日发货", 3.5), ("我要退款", "我不要退款", 1)], "general")
+    assert not page.exception and not page.error and not page.warning
+    assert [metric.label for metric in page.metric] == ["Rows"] and len(page.slider) == 1
+
+    words = ["score", str(tmp_path / "pairs.csv"), "-o", str(tmp_path / "out.csv"), "--model", "tiny"]
+    assert (main([*words, "--threshold", "0.5"]), main(words)) == (1, 0)
+    table = open_table(tmp_path / "out.csv")
+    rows = [row.cells for row in table.rows()]
+    assert table.columns[3:] == ["similarity", "note", "reason"] and not rows[0][5].startswith(("Same", "Different"))
+    assert listed(page, "Similarity") == pytest.approx(sorted((float(row[3]) for row in rows), reverse=True), abs=1e-4)

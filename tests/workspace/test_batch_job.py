@@ -10,6 +10,7 @@ from thnet.tables.writer import write_table
 from thnet.workspace.jobs import batch
 from thnet.workspace.jobs.batch_download import Selection, export, submit_export
 from thnet.workspace.jobs.batch_results import load_results
+from thnet.workspace.jobs.difference_files import take_with_differences
 from thnet.workspace.jobs.progress import Progress
 from thnet.workspace.model_setup import ModelSetup
 
@@ -71,6 +72,10 @@ def test_a_resumed_job_scores_only_what_is_missing(job, monkeypatch):
     found = load_results(job.folder / batch.RESULTS).runs[0].scores
     assert len(seen) == 5 and found.notes == expected.notes  # The chunk that died, and the one that was cut short.
     np.testing.assert_allclose(found.probabilities, expected.probabilities, atol=1e-4)
+    positions = np.array([8, 0, 4, 5])  # From three chunks, one of them kept from the first try.
+    fresh = job.setup.load().score([ROWS[position][:2] for position in positions])
+    assert found.differences is None  # They stay on disk.
+    assert take_with_differences(found, positions, job.folder, 0).differences == [each.differences for each in fresh]
 
 
 def test_bad_labels_cost_only_the_evaluation(tmp_path, tiny_paper):

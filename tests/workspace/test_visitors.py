@@ -23,9 +23,9 @@ def test_choices_and_words_of_format_1_open_whole_and_take_more(visitor):
     (visitor.folder / "choices.json").write_text('{"format": 1, "content": {"model": "old", "language": "zh"}}')
     words = '{"format": 1, "content": {"闪电借": [["借入", "货币"], ["软件"]]}}'
     (visitor.folder / "words.json").write_text(words, encoding="utf-8")
-    visitor.add_words({"金卡": [["票证"]]})
+    visitor.add_words({"红富士": {"same_as": "苹果"}})
     assert visitor.choices() == Choices(model="old", language="zh")
-    assert visitor.words() == {"闪电借": [["借入", "货币"], ["软件"]], "金卡": [["票证"]]}
+    assert visitor.words() == {"闪电借": [["借入", "货币"], ["软件"]], "红富士": {"same_as": "苹果"}}
 
 
 def test_tabs_that_teach_at_once_lose_no_word(visitor):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,6 +36,10 @@ class ModelScores:
     @property
     def name(self) -> str:
         return f"{self.model} · {self.rule.task.name}"
+
+    @property
+    def has_reasons(self) -> bool:
+        return self.scores.kinds is not None
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,7 @@ def collect_results(
     for rows in row_chunks(table, CHUNK_ROWS):
         numbers.append(np.array([row.number for row in rows]))
         for matcher, scored in zip(matchers, parts, strict=True):
-            scored.append(score(matcher, rows, columns))
+            scored.append(replace(score(matcher, rows, columns), differences=None))
         if labels:
             traits.append(describe_pairs(matchers[0], sentence_pairs(rows, columns)))
         progress(len(rows))
@@ -127,4 +131,5 @@ def _join(parts: list[Scores]) -> Scores:
     for part in parts:
         notes.update({start + position: note for position, note in part.notes.items()})
         start += len(part.probabilities)
-    return Scores(np.concatenate([part.probabilities for part in parts]), notes)
+    kinds = np.concatenate([part.kinds for part in parts if part.kinds is not None])
+    return Scores(np.concatenate([part.probabilities for part in parts]), notes, kinds)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thnet.analysis.verdicts import Rule, Scores
+from thnet.analysis.verdicts import Differences, Rule, Scores
 from thnet.chunks import chunks
+from thnet.inference.reasons import main_kind
 from thnet.tables.cells import Cell
 from thnet.tables.columns import PairColumns
 from thnet.tables.reader import Row, Table
@@ -34,12 +35,15 @@ def sentence_pairs(rows: list[Row], columns: PairColumns) -> list[tuple[str, str
 def score_rows(matcher: Matcher, rows: list[Row], columns: PairColumns) -> Scores:
     labels = matcher.task.labels
     probabilities, notes = np.full((len(rows), len(labels)), np.nan), {}
+    kinds = [""] * len(rows)
+    differences: list[Differences] = [()] * len(rows)
     for position, (row, score) in enumerate(zip(rows, matcher.score(sentence_pairs(rows, columns)), strict=True)):
-        if note := row.fault_in(columns.first, columns.second) or score.note:
+        if note := row.fault_in(columns.first, columns.second) or (score.note.message if score.note else None):
             notes[position] = note
         else:
             probabilities[position] = [score.probabilities[label] for label in labels]
-    return Scores(probabilities, notes)
+            kinds[position], differences[position] = main_kind(score.differences), score.differences
+    return Scores(probabilities, notes, np.array(kinds, np.bytes_), differences)
 
 
 def score_table(
@@ -60,9 +64,10 @@ def score_table(
 
     def scored() -> Iterator[tuple[Row, Sequence[Cell]]]:
         for rows in row_chunks(table):
-            verdicts = list(rule.cells(score_rows(matcher, rows, columns)))
-            counts.update(verdict[0] for verdict in verdicts)
-            yield from zip(rows, verdicts, strict=True)
+            scores = score_rows(matcher, rows, columns)
+            predictions = rule.predictions(scores.probabilities)
+            counts.update("scored" if rule.graded and prediction else prediction for prediction in predictions)
+            yield from zip(rows, rule.cells(scores), strict=True)
             progress(len(rows))
 
     write_scored(output, table, columns, rule.columns, scored())
@@ -74,7 +79,7 @@ def write_scored(
 ) -> None:
     """Write each row, followed by its cells for the columns `added`."""
     header = extend_header(input_names(table, columns), added)
-    numeric = [name for name in header[len(table.columns) :] if "probability" in name]
+    numeric = [name for name in header[len(table.columns) :] if "probability" in name or "similarity" in name]
     write_table(output, header, ([*row.cells, *cells] for row, cells in scored), like=table, numeric=numeric)
 
 

@@ -12,14 +12,16 @@ import regex
 from thnet.analysis.evaluation import Evaluation
 from thnet.analysis.metrics import Estimate, proportion
 from thnet.analysis.results import TableResults
+from thnet.inference.differences import KIND_TITLES
 from thnet.messages import Message
 
 MAX_GROUPS = 20
-TITLES = {
+_TITLES = {
     "length": Message("Length of the longer sentence"),
     "coverage": Message("Words that HowNet lists"),
     "negation": Message("Negation"),
     "numbers": Message("Numbers"),
+    "kind": Message("Kind of difference"),
 }
 BLANK, OTHER_VALUES = Message("(blank)"), Message("(all other values)")
 
@@ -53,9 +55,19 @@ class Slice:
     majority: float  # The accuracy of always answering this slice's commonest label.
 
 
+def trait_titles(results: TableResults) -> dict[str, Message]:
+    """What these results can be sliced by, beside the user's columns."""
+    return {trait: title for trait, title in _TITLES.items() if trait != "kind" or results.runs[0].has_reasons}
+
+
 def group_by_trait(results: TableResults, trait: str) -> Slicing:
-    """trait: a key of `TITLES`."""
+    """trait: a key of `trait_titles`."""
     traits = results.traits
+    if trait == "kind":
+        codes = np.full(len(results.numbers), -1)
+        for code, kind in enumerate(KIND_TITLES):
+            codes[results.runs[0].scores.kinds == kind.encode()] = code
+        return _with_rest(list(KIND_TITLES.values()), codes, Message("Not scored"), private=[])
     if trait == "length":
         spans = [f"{low + 1}–{high}" for low, high in zip((0, *_LENGTHS), _LENGTHS, strict=False)]
         names = [Message("{span} characters", span=span) for span in [*spans, f"{_LENGTHS[-1] + 1}+"]]

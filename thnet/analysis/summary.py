@@ -9,7 +9,7 @@ from thnet.analysis.comparison import compare, differing_rows
 from thnet.analysis.evaluation import Evaluation, doubtful_labels, evaluate, review_outcome
 from thnet.analysis.metrics import Metrics
 from thnet.analysis.results import TableResults
-from thnet.analysis.slices import TITLES, Slicing, group_by_trait, slice_by
+from thnet.analysis.slices import Slicing, group_by_trait, slice_by, trait_titles
 from thnet.analysis.thresholds import Goal
 
 
@@ -23,7 +23,7 @@ def evaluate_runs(
 def summarise(results: TableResults, evaluations: list[Evaluation], columns: Mapping[str, Slicing]) -> dict[str, Any]:
     """columns: the user's own columns to slice by."""
     first = evaluations[0]
-    groupings = {trait: group_by_trait(results, trait) for trait in TITLES}
+    groupings = {trait: group_by_trait(results, trait) for trait in trait_titles(results)}
     groupings |= {f"column {name}": grouping for name, grouping in columns.items()}
     summary = _run(first) | {
         "label_column": first.labels.column,

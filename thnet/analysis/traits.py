@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from thnet.analysis.vocabulary import is_word
+from thnet.text.negation import count_negations
 from thnet.text.normaliser import normalise
 from thnet.text.numbers import find_numbers
 
@@ -28,12 +28,6 @@ TRAITS = np.dtype(
         ("tuning", "?"),  # In the half that thresholds are tuned on. Repeats of a pair are in the same half.
     ]
 )
-
-# Questions such as 能不能, and words that only look negated.
-_NOT_NEGATION = re.compile(
-    r"(.)[不没]\1|不[过错但仅管久少]|差不多|对不起|未来|无[线论锡聊]|非[常洲]|[区特分级类性识告差个]别|别[人的墅]"
-)
-_NEGATION = re.compile("[不没未无非别勿]")
 
 
 class _Sentence(NamedTuple):
@@ -57,7 +51,7 @@ def _read(matcher: Matcher, text: str) -> _Sentence:
     known = sum(matcher.lexicon.look_up(word).origin not in ("composed", "missing") for word in words)
     # A lone 一 is mostly an article or part of a word: 一个, 一下, 一样.
     numbers = {value for start, end, value in find_numbers(normal) if normal[start:end] != "一"}
-    return _Sentence(normal, len(words), known, bool(_NEGATION.search(_NOT_NEGATION.sub("", normal))), numbers)
+    return _Sentence(normal, len(words), known, count_negations(normal) > 0, numbers)
 
 
 def _describe(first: _Sentence, second: _Sentence) -> tuple[float, int, float, int, int, bool]:

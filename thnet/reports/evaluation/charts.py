@@ -41,7 +41,8 @@ def histogram(results: TableResults, rule: Rule) -> alt.LayerChart:
         for name, rows, top in zip(groups, counts, counts.cumsum(axis=0), strict=True)
     )
     colours = [BLUE] if len(groups) == 1 else [ORANGE, BLUE, GREY] if rule.two_way else [BLUE, GREEN, ORANGE, GREY]
-    title = t("Probability of “{label}”", label=label_title(rule.labels[rule.positive]))
+    positive = label_title(rule.labels[rule.positive])
+    title = t("Similarity") if rule.graded else t("Probability of “{label}”", label=positive)
     layers: list[Any] = [
         alt.Chart(bars)
         .mark_rect(x2Offset=-1)
@@ -54,7 +55,7 @@ def histogram(results: TableResults, rule: Rule) -> alt.LayerChart:
             tooltip=[alt.Tooltip("group", title=t("Label")), alt.Tooltip("rows", title=t("Rows"), format=",")],
         )
     ]
-    if rule.two_way:
+    if rule.has_threshold:
         band = {"low": max(rule.threshold - rule.review, 0), "high": min(rule.threshold + rule.review, 1)}
         marks = alt.Chart(pd.DataFrame([band | {"at": rule.threshold}]))
         layers.append(marks.mark_rect(color=GREY, opacity=0.2).encode(alt.X("low", title=title), x2="high"))

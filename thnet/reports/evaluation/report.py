@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from thnet.analysis.comparison import compare
 from thnet.analysis.evaluation import Evaluation, curve_labels
 from thnet.analysis.results import TableResults
-from thnet.analysis.slices import OTHER_VALUES, TITLES, Slicing, group_by_trait, slice_by
+from thnet.analysis.slices import OTHER_VALUES, Slicing, group_by_trait, slice_by, trait_titles
 from thnet.language import t
 from thnet.reports.document import Report
 from thnet.reports.evaluation import charts, tables
@@ -38,7 +38,7 @@ def evaluation_report(
         drawn = (chart.properties(width=220, height=220) for chart in charts.curves(evaluations, label).values())
         report.block(f"<figure>{''.join(map(to_svg, drawn))}</figure>")
     report.heading(t("Slices")).paragraph(tables.SLICES_HELP)
-    for trait, title in TITLES.items():
+    for trait, title in trait_titles(results).items():
         report.paragraph(title).chart(charts.slices(slice_by(first, group_by_trait(results, trait)), first))
     for name, slicing in columns.items():
         _add_column(report, name, slicing, first)

@@ -32,7 +32,7 @@ def run_title(run: ModelScores) -> str:
 def describe_rule(run: ModelScores, rule: Rule) -> str:
     """The model, task, lexicon and threshold behind a run's verdicts."""
     line = model_line(run.model, run.rule.task.name, run.lexicon)
-    return f"{line} · {t('Threshold: {threshold:.4g}', threshold=rule.threshold)}" if rule.two_way else line
+    return f"{line} · {t('Threshold: {threshold:.4g}', threshold=rule.threshold)}" if rule.has_threshold else line
 
 
 def describe_rows(evaluation: Evaluation) -> str:

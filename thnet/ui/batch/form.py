@@ -57,7 +57,7 @@ def choose_rival(model: ModelSetup, labels: tuple[str, ...], *, key: str) -> Mod
     tasks = {
         task.name: task_title(task.name)
         for task in rival.tasks.values()
-        if task.labels == labels and (name, task.name) != (model.model_name, model.task)
+        if task.labels == labels and not task.graded and (name, task.name) != (model.model_name, model.task)
     }
     if not tasks:
         st.info(t("That model has no other task with these labels."))
@@ -80,7 +80,7 @@ def _show_start(upload: Upload, columns: PairColumns) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = t("Score {rows:,} rows", rows=upload.rows)
         pressed = st.button(label, type="primary", icon=":material/play_arrow:", key="batch_start")
-        rival = choose_rival(model, matcher.task.labels, key="batch_rival")
+        rival = None if matcher.task.graded else choose_rival(model, matcher.task.labels, key="batch_rival")
     if pressed:
         table = upload.table
         request = BatchRequest(table=table.options, columns=columns, rows=upload.rows, size=table.path.stat().st_size)
@@ -90,6 +90,8 @@ def _show_start(upload: Upload, columns: PairColumns) -> None:
 def _matcher_for(upload: Upload, columns: PairColumns) -> Matcher:
     """The visitor's matcher, with a task that fits the labels. Bad labels do not stand in the way of scoring."""
     chosen = frame.matcher()
+    if chosen.task.graded:
+        return chosen
     try:
         matcher = fitting_task(chosen, upload.table, columns)
     except THNetError as error:

@@ -19,6 +19,7 @@ from thnet.reports.evaluation.report import evaluation_report
 from thnet.reports.evaluation.tables import describe_rows, describe_rule
 from thnet.reports.wording import label_title
 from thnet.ui.batch import tabs
+from thnet.ui.batch.all_rows import show_all_rows
 from thnet.ui.batch.downloads import show_downloads
 from thnet.ui.batch.settings import remembered, settings_of
 from thnet.ui.batch.view import KEEP_SECONDS, View, load
@@ -44,8 +45,10 @@ def show_results(job: Job, status: Status) -> None:
     if results.labels and results.labels.caution:
         st.warning(plain(results.labels.caution))
     summary = st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        threshold, review = _choose_threshold(job, results), _choose_review(job)
+    threshold, review = None, 0.0
+    if not results.runs[0].rule.graded:
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            threshold, review = _choose_threshold(job, results), _choose_review(job)
     rules, evaluations = _apply(results, (job.id, status.seconds), threshold, review)
     view = View(job, status, job.parameters_as(BatchRequest), results, cells, rules, evaluations)
     with summary:
@@ -112,7 +115,7 @@ def _evaluate(_results: TableResults, key: Any, threshold: float | Goal | None, 
 def _show_counts(view: View) -> None:
     rule, verdicts = view.rule, view.verdicts
     counts = {t("Rows"): len(verdicts)}
-    counts |= {label_title(label): np.sum(verdicts == rule.labels.index(label)) for label in tabs.in_order(rule)}
+    counts |= {label_title(label): np.sum(verdicts == rule.labels.index(label)) for label in view.shown_labels}
     extras = {
         t("For review"): rule.needs_review(view.probabilities).sum(),
         t("Not scored"): np.sum(verdicts == UNSCORED),
@@ -138,14 +141,15 @@ def _report(view: View) -> Report:
 
 
 def _show_tabs(view: View) -> None:
-    parts = {t("Rows"): tabs.show_all_rows}
+    parts = {t("Rows"): show_all_rows}
     if view.evaluations:
         parts |= {
             t("Quality"): tabs.show_quality,
             t("Slices"): tabs.show_slices,
             t("Labels to check"): tabs.show_doubts,
         }
-    parts[t("Compare models")] = tabs.show_comparison
+    if not view.rule.graded:
+        parts[t("Compare models")] = tabs.show_comparison
     first = len(parts) - 1 if len(view.results.runs) > 1 else 0  # A job with two models opens on their comparison.
     for tab, show in zip(
         lasting_tabs(list(parts), key=f"tabs_{view.job.id}", first=first), parts.values(), strict=True

@@ -18,6 +18,7 @@ from thnet.ui.display import guard
 from thnet.ui.explore.evidence import show_explanation
 from thnet.ui.models import matcher_for
 from thnet.ui.widgets import SHOWN_CHARACTERS, SHOWN_COLUMNS, SHOWN_ROWS
+from thnet.workspace.jobs.difference_files import take_with_differences
 
 
 def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> None:
@@ -63,9 +64,10 @@ def _columns(view: View, shown: np.ndarray, runs: int) -> list[tuple[Any, Any]]:
     columns += [own(chosen.first), own(chosen.second)]
     for run, rule in zip(results.runs[:runs], view.rules, strict=False):
         probabilities = run.scores.probabilities[shown]
-        bar = st.column_config.ProgressColumn(t("Probability"), format="%.3f", min_value=0, max_value=1, width=130)
-        verdict = run_title(run) if runs > 1 else st.column_config.TextColumn(t("Verdict"), width=90)
-        columns.append((verdict, _titles(rule, rule.decide(probabilities))))
+        bar = st.column_config.ProgressColumn(view.score_title, format="%.3f", min_value=0, max_value=1, width=130)
+        if not rule.graded:
+            verdict = run_title(run) if runs > 1 else st.column_config.TextColumn(t("Verdict"), width=90)
+            columns.append((verdict, _titles(rule, rule.decide(probabilities))))
         columns.append((bar, probabilities[:, rule.positive]))
     if results.labels:
         columns.append(
@@ -78,6 +80,10 @@ def _columns(view: View, shown: np.ndarray, runs: int) -> list[tuple[Any, Any]]:
         columns.append((st.column_config.CheckboxColumn(t("Measured"), help=help_text, width=85), view.measured[shown]))
     if view.rule.review:
         columns.append((t("For review"), view.rule.needs_review(view.probabilities[shown])))
+    if runs == 1 and results.runs[0].has_reasons:
+        scores = take_with_differences(results.runs[0].scores, shown, view.job.folder, 0)
+        reasons = [t(reason) if reason else "" for reason in view.rule.reasons(scores)]
+        columns.append((st.column_config.TextColumn(t("Reason"), width=300), reasons))
     notes = [results.runs[0].scores.notes.get(position) for position in shown.tolist()]
     if any(notes):
         columns.append((t("Note"), [t(note) if note else "" for note in notes]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import altair as alt
 import numpy as np
 import pyarrow
 import pyarrow.compute
@@ -15,7 +16,9 @@ from thnet.analysis.evaluation import Evaluation
 from thnet.analysis.results import TableResults
 from thnet.analysis.slices import Slicing, group_by_trait, group_by_values
 from thnet.analysis.verdicts import Rule
+from thnet.language import t
 from thnet.messages import THNetError
+from thnet.ui.downloads import chart_downloads
 from thnet.workspace.jobs.batch import CELLS, RESULTS, BatchRequest
 from thnet.workspace.jobs.batch_results import load_results
 from thnet.workspace.jobs.job import Job
@@ -48,6 +51,16 @@ class View:
         return self.rule.decide(self.probabilities)
 
     @property
+    def shown_labels(self) -> list[str]:
+        """With same or entailment first. A graded task shows none."""
+        rule = self.rule
+        return [] if rule.graded else sorted(rule.labels, key=lambda label: label != rule.labels[rule.positive])
+
+    @property
+    def score_title(self) -> str:
+        return t("Similarity") if self.rule.graded else t("Probability")
+
+    @property
     def measured(self) -> np.ndarray | None:
         return self.evaluations[0].measured if self.evaluations else None
 
@@ -75,6 +88,11 @@ class View:
         for column in self.cells.columns:
             found |= pyarrow.compute.match_substring(column, text, ignore_case=text.lower() != text.upper()).to_numpy()
         return found
+
+
+def show_chart(chart: alt.LayerChart, name: str) -> None:
+    st.altair_chart(chart, width="stretch")
+    chart_downloads(chart, name, key=f"batch_{name}")
 
 
 @st.cache_resource(max_entries=4, ttl=KEEP_SECONDS, show_spinner=False)

@@ -18,6 +18,7 @@ from thnet.tables.cells import Cell
 from thnet.tables.reader import Row
 from thnet.workspace.jobs.batch import RESULTS, BatchRequest
 from thnet.workspace.jobs.batch_results import load_results
+from thnet.workspace.jobs.difference_files import take_with_differences
 from thnet.workspace.jobs.job import Job
 from thnet.workspace.jobs.progress import Progress
 from thnet.workspace.jobs.result_files import DAMAGED
@@ -55,7 +56,9 @@ def export(job: Job, output: Path, selection: Selection, progress: Progress | No
         added.append("measured")
 
     def added_cells(positions: np.ndarray) -> list[list[Cell]]:
-        blocks = [rule.cells(run.scores.take(positions)) for rule, run in zip(rules, runs, strict=True)]
+        blocks = []
+        for index, (rule, run) in enumerate(zip(rules, runs, strict=True)):
+            blocks.append(rule.cells(take_with_differences(run.scores, positions, job.folder, index)))
         if selection.measured is not None:
             blocks.append(("yes" if measured else "no",) for measured in selection.measured[positions])
         return [[cell for block in row for cell in block] for row in zip(*blocks, strict=True)]

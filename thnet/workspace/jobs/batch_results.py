@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from thnet.analysis.results import Labels, ModelScores, TableResults
-from thnet.analysis.verdicts import Rule, Scores
+from thnet.analysis.verdicts import Differences, Rule, Scores
 from thnet.messages import Message
 from thnet.model.config import Task
 from thnet.records import Record
@@ -19,6 +19,7 @@ from thnet.workspace.jobs.result_files import open_archive, save_archive
 
 class ChunkDetails(Record):
     notes: dict[int, Message]
+    differences: list[Differences]
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,13 @@ class BatchDetails(Record):
 
 
 def save_scores(path: Path, scores: Scores) -> None:
-    save_archive(path, ChunkDetails(notes=scores.notes), probabilities=scores.probabilities)
+    details = ChunkDetails(notes=scores.notes, differences=list(scores.differences or ()))
+    save_archive(path, details, probabilities=scores.probabilities, kinds=scores.kinds)
 
 
 def load_scores(path: Path) -> Scores:
     with open_archive(path, ChunkDetails) as (details, arrays):
-        return Scores(arrays["probabilities"], details.notes)
+        return Scores(arrays["probabilities"], details.notes, arrays["kinds"], details.differences)
 
 
 def save_results(path: Path, results: TableResults) -> None:
@@ -63,19 +65,22 @@ def save_results(path: Path, results: TableResults) -> None:
         runs=[RunDetails(run.model, run.rule.task, run.scores.notes, run.lexicon) for run in results.runs],
         labels=LabelDetails(list(labels.skipped.items()), labels.column, labels.caution) if labels else None,
     )
-    label_arrays = {"truth": labels.truth, "learnt": labels.learnt} if labels else {}
-    probabilities = np.stack([run.scores.probabilities for run in results.runs])
-    save_archive(
-        path, details, numbers=results.numbers, traits=results.traits, probabilities=probabilities, **label_arrays
-    )
+    arrays = {"numbers": results.numbers, "traits": results.traits}
+    arrays["probabilities"] = np.stack([run.scores.probabilities for run in results.runs])
+    arrays |= {
+        f"kinds_{index}": run.scores.kinds for index, run in enumerate(results.runs) if run.scores.kinds is not None
+    }
+    if labels:
+        arrays |= {"truth": labels.truth, "learnt": labels.learnt}
+    save_archive(path, details, **arrays)
 
 
 def load_results(path: Path) -> TableResults:
     with open_archive(path, BatchDetails) as (details, arrays):
-        runs = [
-            ModelScores(run.model, Rule(run.task), Scores(probabilities, run.notes), run.lexicon)
-            for run, probabilities in zip(details.runs, arrays["probabilities"], strict=True)
-        ]
+        runs = []
+        for index, (run, probabilities) in enumerate(zip(details.runs, arrays["probabilities"], strict=True)):
+            scores = Scores(probabilities, run.notes, arrays.get(f"kinds_{index}"))
+            runs.append(ModelScores(run.model, Rule(run.task), scores, run.lexicon))
         labels = None
         if stored := details.labels:
             truth = arrays["truth"]
