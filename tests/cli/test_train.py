@@ -57,7 +57,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(table, tmp_path,
 @pytest.mark.skipif(sys.platform != "linux", reason="Names Linux's loopback interface.")
 def test_two_processes_learn_what_one_does(table, rows, tiny_paper, tmp_path):
     options = ["--from", str(tiny_paper), "--dev", write(tmp_path / "dev.csv", rows[64:128]), "--device", "cpu"]
-    options += ["--test", write(tmp_path / "test.csv", rows[128:150])]
+    options += ["--test", write(tmp_path / "test.csv", rows[128:150]), "--no-replay"]
     options += ["--epochs", "1", "--batch-size", "8", "--dropout", "0", "--learning-rate", "0.002"]
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = ["--master-addr", "127.0.0.1", "--master-port", str(free.getsockname()[1])]
@@ -132,9 +132,13 @@ def test_a_model_is_replaced_only_when_asked(table, tiny_paper, tmp_path, capsys
 
 
 def test_a_folder_with_other_files_is_never_replaced(table, tmp_path, capsys):
-    assert train(table, tmp_path, "--overwrite") == 1
-    assert "Choose a new folder" in capsys.readouterr().err
-    assert [path.name for path in tmp_path.iterdir()] == ["pairs.csv"]
+    notes = tmp_path / "mine" / "notes.txt"
+    notes.parent.mkdir()
+    notes.write_text("mine")
+    for folder, problem in ((notes.parent, "Choose a new folder"), (tmp_path, "holds the input pairs.csv")):
+        assert train(table, folder, "--overwrite") == 1
+        assert problem in capsys.readouterr().err
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["mine", "notes.txt", "pairs.csv"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from thnet.inference.matcher import Matcher
 from thnet.model.config import Task
 from thnet.tables.pairs import read_pairs
 from thnet.training.examples import Example
-from thnet.training.replay import EVERYDAY_PAIRS, KnownPairs
+from thnet.training.replay import EVERYDAY_PAIRS, KnownPairs, keeping_facts_rule
 from thnet.training.splits import Splits
 
 NEGATED = ("这种蘑菇能吃", "这种蘑菇不能吃")
@@ -20,8 +20,12 @@ def base():
     return Matcher.load("base")
 
 
+def splits_of(rows):
+    return Splits("mine", (Task("general"),), [Example(*row, "general") for row in rows], [], [])
+
+
 def known_beside(base, rows):
-    return KnownPairs.of(base, Splits("mine", (Task("general"),), [Example(*row, "general") for row in rows], [], []))
+    return KnownPairs.of(base, splits_of(rows))
 
 
 def test_the_starting_models_own_answers_are_replayed_and_the_checked_pairs_are_not(base):
@@ -42,6 +46,15 @@ def test_the_starting_models_own_answers_are_replayed_and_the_checked_pairs_are_
 def test_only_labels_on_like_pairs_contradict_what_the_model_knew(base, rows, guarded):
     known = known_beside(base, rows)
     assert (NEGATED in {example.pair for example in known.replayed + known.checked}) == guarded
+    assert ("青岛有什么好玩的", "厦门有什么好玩的") in {example.pair for example in known.replayed + known.checked}
+
+
+@pytest.mark.parametrize(
+    ("task", "label", "kept"), [("general", 0, True), ("general", 1, False), ("banking", 0, False)]
+)
+def test_the_facts_rule_is_kept_only_if_the_labels_follow_it(base, task, label, kept):
+    data = splits_of([(f"{thing}要300元", f"{thing}要500元", label) for thing in THINGS])
+    assert keeping_facts_rule(data, base.with_task(task)).tasks[0].exact_facts == kept
 
 
 def test_the_everyday_pairs_share_no_sentence_with_the_behaviour_suite():

@@ -24,7 +24,7 @@ from thnet.training.examples import Example
 from thnet.training.faq_pairs import FaqSplits
 from thnet.training.labelled import LabelledData, divide
 from thnet.training.loop import Watch
-from thnet.training.replay import KnownPairs
+from thnet.training.replay import KnownPairs, keeping_facts_rule
 from thnet.training.settings import Design, Settings, default_settings
 from thnet.training.splits import Splits
 from thnet.training.trainer import train_model
@@ -81,7 +81,7 @@ def fine_tune(
     pairs = [example.pair for example in data.test]
     before = verdicts_of(start, pairs)  # First, since the new model may replace this one.
     known = KnownPairs.of(start, data)
-    model = _train(data, known.replayed, request, folder, tuned, watch)
+    model = _train(keeping_facts_rule(data, start), known.replayed, request, folder, tuned, watch)
     if model is None:
         return None
     return VerdictChange.of(data.test, labelled.labels, before, verdicts_of(model, pairs), _forgetting(model, known))
@@ -100,13 +100,14 @@ def fine_tune_on_faq(
     tuned = phrasings.tuned | data.tuned | TunedPairs.of(start.checkpoint)
     request = replace(request, settings=_FAQ_SETTINGS | dict(request.settings))
 
-    before = _best_entries(start, phrasings)
+    before = _best_entries(start, faq, phrasings)
     known = KnownPairs.of(start, data)
-    model = _train(data, known.replayed, request, folder, tuned, watch)
+    model = _train(keeping_facts_rule(data, start), known.replayed, request, folder, tuned, watch)
     if model is None:
         return None
     questions = [entry.name or entry.question for entry in faq.entries]
-    return FaqChange.of(phrasings.test, questions, before, _best_entries(model, phrasings), _forgetting(model, known))
+    after = _best_entries(model, faq, phrasings)
+    return FaqChange.of(phrasings.test, questions, before, after, _forgetting(model, known))
 
 
 def _answering(matcher: Matcher | None, labels: tuple[str, ...]) -> Matcher | None:
@@ -147,10 +148,11 @@ def _forgetting(model: Matcher, known: KnownPairs) -> Forgetting | None:
     return Forgetting(known=len(known.checked), lost=lost, contradicted=known.contradicted)
 
 
-def _best_entries(matcher: Matcher, phrasings: FaqSplits) -> NDArray[np.intp]:
+def _best_entries(matcher: Matcher, faq: FaqTable, phrasings: FaqSplits) -> NDArray[np.intp]:
     """(test phrasings, TOP): what Match would answer from the FAQ without them."""
     entries: dict[int, list[str]] = {}
     for phrasing in phrasings.train + phrasings.dev:
         entries.setdefault(phrasing.entry, []).append(phrasing.text)
-    hits = Faq(matcher, list(entries.values())).search([phrasing.text for phrasing in phrasings.test], top=TOP)
+    rest = Faq(matcher, list(entries.values()), names=[faq.entries[entry].name for entry in entries])
+    hits = rest.search([phrasing.text for phrasing in phrasings.test], top=TOP)
     return np.array(list(entries))[hits.entries]

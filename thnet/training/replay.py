@@ -9,11 +9,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
+from typing import cast
 
+from thnet.inference.encoded import Encoded
 from thnet.inference.matcher import Matcher, Score
+from thnet.inference.reasons import main_kind
 from thnet.tables.pairs import read_pairs
 from thnet.training.examples import Example, examples_of, pair_key, without
 from thnet.training.labelled import sample
@@ -24,6 +27,7 @@ _CHECKED_EVERY = 3
 _LEAST_SHARE = 0.1  # Beside many of the user's pairs, the replayed ones are repeated up to this share of them.
 _COMPARED_PAIRS = 2000
 _ENOUGH_TO_CONTRADICT, _LEAST_AGREEMENT = 10, 1 / 3
+_MOST_EXCEPTIONS = 0.1  # No training can overrule the facts rule, so it yields to fewer labels than replay does.
 _ALIKE = 0.5  # The share of their characters that two sentences have in common
 
 
@@ -57,6 +61,20 @@ class KnownPairs:
         return cls(replayed * repeats, checked, contradicted=len(known) - len(kept))
 
 
+def keeping_facts_rule(data: Splits, start: Matcher) -> Splits:
+    """With the starting task's rule that conflicting facts mean "different", if the user's labels follow it."""
+    if not start.task.exact_facts:
+        return data
+    labelled = sample(data.train, _COMPARED_PAIRS)
+    firsts = start.encode([example.first for example in labelled])
+    seconds = start.encode([example.second for example in labelled])
+    conflicting = start.conflicts(cast(list[Encoded], firsts), cast(list[Encoded], seconds))  # All are usable.
+    called_same = [example.label for example, conflict in zip(labelled, conflicting, strict=True) if conflict]
+    if called_same and fmean(called_same) > _MOST_EXCEPTIONS:
+        return data
+    return replace(data, tasks=tuple(replace(task, exact_facts=True) for task in data.tasks))
+
+
 def _contradicted_cases(start: Matcher, labelled: Sequence[Example]) -> set[Hashable]:
     """The cases in which the user's labels clearly go against the starting model."""
     agreements = defaultdict(list)
@@ -70,10 +88,13 @@ def _contradicted_cases(start: Matcher, labelled: Sequence[Example]) -> set[Hash
 
 
 def _case(example: Example, score: Score) -> Hashable:
-    """Such as "worded alike, but different". Labels on loose rewordings say nothing of what one changed word does."""
+    """Such as "worded alike, but different by a negation".
+
+    Labels on loose rewordings say nothing of what one changed word does.
+    """
     first, second = (set(text) for text in pair_key(*example.pair))
     worded_alike = len(first & second) >= _ALIKE * len(first | second)
-    return worded_alike, score.prediction
+    return worded_alike, main_kind(score.differences) if worded_alike else None, score.prediction
 
 
 def _agrees(example: Example, score: Score, start: Matcher) -> bool:

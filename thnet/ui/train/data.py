@@ -58,8 +58,7 @@ def choose_pairs(main: Upload, matcher: Matcher, *, key: str) -> CheckedPairs | 
     if len(sources) < len(chosen):
         return None
     with guard():
-        model = (matcher.checkpoint.checksums, matcher.lexicon.checksum, matcher.lexicon.own)
-        checked = kept(f"{key}_checked", (sources, model), lambda: _check(sources, matcher))
+        checked = kept(f"{key}_checked", (sources, matcher.fingerprint), lambda: _check(sources, matcher))
         _show_check(checked)
         return checked
     return None

@@ -71,7 +71,7 @@ def _choose_faq(upload: Upload) -> TuningData | None:
     if faq is None:
         return None
     start = _starting_model(for_matching(frame.matcher()), TWO_WAY)
-    source = (upload.key, faq.layout, start.checkpoint.checksums)
+    source = (upload.key, faq.layout, start.fingerprint)
     phrasings = kept("train_phrasings", source, lambda: FaqSplits.of(faq, start))
     st.info("  \n".join(map(plain, [phrasings.summary, *phrasings.notes])), icon=":material/info:")
     files, reading = {"train": upload.table.path}, {"train": upload.table.options}
