@@ -57,15 +57,16 @@ def show_hits(
         notice.info(t("No match: no entry reaches the threshold. These are the closest."), icon=":material/search_off:")
     columns = tables.hit_table(faq, hits, position, threshold, pairwise=pairwise)
     rank = parts.pick_row(columns, key="match_hit", visible=hits.entries.shape[1])
-    _explain(setup, question, faq.entries[hits.entries[position, rank]].phrasings[hits.phrasings[position, rank]])
+    phrasing = faq.entries[hits.entries[position, rank]].phrasings[hits.phrasings[position, rank]]
+    _explain(setup, question, phrasing, matched=hits.probabilities[position, rank] >= threshold)
 
 
-def _explain(setup: ModelSetup, question: str, phrasing: str) -> None:
-    """Without the pair's own verdict, which is only one of the signals behind an entry's probability."""
+def _explain(setup: ModelSetup, question: str, phrasing: str, *, matched: bool) -> None:
+    """For the entry's verdict. The pair's own is only one of the signals behind that, and is not shown."""
     section(t("Why"), t("The question (A) beside the closest phrasing (B) of the entry that is selected above."))
     with guard():
         pair = JudgedPair.of(matcher_for(setup), question, phrasing)
-        st.html(aligned_sentences(pair))
+        st.html(aligned_sentences(pair, "same" if matched else "different"))
         more = st.expander(t("Sememes, attention and the words that count"), key="match_evidence", on_change="rerun")
         if more.open:
             with more:
