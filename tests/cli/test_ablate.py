@@ -10,7 +10,9 @@ from thnet.tables.writer import write_table
 def files(tmp_path, sample_examples):
     for name, examples in (("train", sample_examples[::8]), ("test", sample_examples[1::24])):
         write_table(
-            tmp_path / f"{name}.xlsx", ["x", "y", "z", "w"], [(e.label, e.second, "备注", e.first) for e in examples]
+            tmp_path / f"{name}.xlsx",
+            ["标签", "原话", "备注", "改写"],
+            [(e.label, e.second, "备注", e.first) for e in examples],
         )
     return [str(tmp_path / "train.xlsx"), "--test", str(tmp_path / "test.xlsx")]
 
@@ -21,7 +23,7 @@ def figures(folder):
 
 
 def test_a_study_writes_a_row_a_run_and_settings_that_repeat_it(files, tiny_base, tmp_path, capsys):
-    model, columns = ["--model", str(tiny_base)], ["--first", "w", "--second", "y", "--label", "x"]
+    model, columns = ["--model", str(tiny_base)], ["--first", "改写", "--second", "原话", "--label", "标签"]
     options = ["--study", "matrix", "--budget", "quick", "--seeds", "2", "--task", "banking"]
     assert main(["ablate", *files, *model, *columns, *options, "-o", str(tmp_path / "one")]) == 0
     said, rows = capsys.readouterr(), figures(tmp_path / "one")
@@ -47,6 +49,6 @@ def test_a_study_writes_a_row_a_run_and_settings_that_repeat_it(files, tiny_base
 def test_a_refused_study_leaves_the_folder_alone(files, tiny_base, tmp_path, monkeypatch, capsys, option, problem):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "results.csv").write_text("mine")
-    columns = ["--first", "w", "--second", "y", "--label", "x"]
+    columns = ["--first", "改写", "--second", "原话", "--label", "标签"]
     assert main(["ablate", *files, "--model", str(tiny_base), *columns, *option, "-o", "."]) == 1
     assert problem in capsys.readouterr().err and (tmp_path / "results.csv").read_text() == "mine"

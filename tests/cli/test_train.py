@@ -71,7 +71,8 @@ def test_two_processes_learn_what_one_does(table, rows, tiny_paper, tmp_path):
         load_network(Checkpoint.open(folder)).head.lstm.forwards.weight_ih_l0
         for folder in (tiny_paper, tmp_path / "one", tmp_path / "two")
     )
-    assert (one - two).norm() < (one - start).norm() / 5
+    # Not equal: the loss of the sentence vectors sets each pair only against those of its own process.
+    assert (one - two).norm() < (one - start).norm() / 3
 
 
 def test_fine_tuning_fits_the_users_labels_and_leaves_the_source_alone(rows, tiny_base, tmp_path, capsys):

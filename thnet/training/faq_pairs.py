@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
 from thnet.analysis.shortlist import Index
 from thnet.analysis.tuned_pairs import TunedPairs, bare_form, pair_hash
 from thnet.inference.matcher import Encoded, Matcher
@@ -29,7 +27,7 @@ MIN_FURTHER_PHRASINGS = MIN_PAIRS
 _FEWEST_HELD_OUT = 4
 _ENOUGH_PAIRS, _MOST_PAIRS = 1200, 20_000
 _MOST_PARTNERS = 6  # Of each kind, for one phrasing
-_RIVALS = 30  # The nearest phrasings, among which those of other entries make the hard pairs
+_RIVALS = 15  # The nearest phrasings, among which those of other entries make the hard pairs
 
 
 def is_faq(table: Table) -> bool:
@@ -142,16 +140,15 @@ class _Pairing:
             for _ in range(count):
                 examples.append(Example(phrasing.text, self._of_its_entry(phrasing).text, 1, self.task))
                 hard = rivals and self.random.random() < 0.5
-                other = rivals.pop(0) if hard else self._of_another_entry(phrasing)
+                other = rivals.pop() if hard else self._of_another_entry(phrasing)
                 examples.append(Example(phrasing.text, other.text, 0, self.task))
         return examples
 
     def _nearest(self, phrasings: Sequence[Phrasing]) -> list[list[Phrasing]]:
-        """For each, the partners that the starting model finds most alike, the nearest first."""
+        """For each, the partners that the starting model finds most alike, in random order."""
         encoded = [found for found in self.start.encode([p.text for p in phrasings]) if isinstance(found, Encoded)]
-        places, similarities = self.index.nearest(encoded, _RIVALS)
-        ranked = np.take_along_axis(places, np.argsort(-similarities, axis=1), axis=1)
-        return [[self.at_place[place] for place in row] for row in ranked.tolist()]
+        nearest = [[self.at_place[place] for place in row] for row in self.index.nearest(encoded, _RIVALS).tolist()]
+        return [self.random.sample(row, len(row)) for row in nearest]
 
     def _of_its_entry(self, phrasing: Phrasing) -> Phrasing:
         two = self.random.sample(self.by_entry[phrasing.entry], min(2, len(self.by_entry[phrasing.entry])))
