@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import product
 from typing import Literal, NamedTuple
 
 from thnet.inference.alignment import Alignment
@@ -37,7 +36,8 @@ _PARTICLES = frozenset("的了吗呢吧啊呀哦嘛么啦哈呐哇喔噢")
 _PUNCTUATION = frozenset(",.!?;:~'\"()[]-。、…“”‘’《》【】—·")
 _LONGEST_ROLE = 6
 _LINKED_FROM, _SYNONYM_FROM = 0.5, 0.99  # Of two words' closest senses
-_ALIKE_FROM = 0.6  # Of the cosine of two words' vectors. The lexicon alone takes 苹果 and 香蕉 for synonyms.
+# Of the cosine of two words' vectors. The lexicon alone would take 苹果 and 香蕉 for synonyms.
+_RELATED_FROM, _ALIKE_FROM = 0.4, 0.6
 
 
 class Difference(NamedTuple):
@@ -55,6 +55,7 @@ class _Side:
     def __init__(self, text: str, sentence: Sentence) -> None:
         self.sentence, self.words = sentence, sentence.words
         self.solid = "".join(self.words)
+        self.negations = count_negations(self.solid)
         self.open = {k for k, word in enumerate(self.words) if word not in _PUNCTUATION}
         self._spelling = Spelling(text, sentence.written)
 
@@ -77,9 +78,17 @@ class _Side:
 
     def phrases(self) -> list[Phrase]:
         """The runs of open words, less those that are only particles."""
-        runs = (tuple(run) for is_open, run in groupby(range(len(self.words)), self.open.__contains__) if is_open)
-        telling = ([k for k in run if self.words[k] not in _PARTICLES] for run in runs)
-        return [tuple(range(run[0], run[-1] + 1)) for run in telling if run]
+        phrases: list[Phrase] = []
+        reach = -1  # The word that would continue the last run
+        for k in sorted(self.open):
+            if self.words[k] in _PARTICLES:
+                reach += k == reach
+            elif k == reach:
+                phrases[-1], reach = tuple(range(phrases[-1][0], k + 1)), k + 1
+            else:
+                phrases.append((k,))
+                reach = k + 1
+        return phrases
 
 
 def find_differences(
@@ -106,6 +115,8 @@ class _Finder:
         found += self._linked_words()
         found += self._phrases()
         found += self._own_words()
+        if len(found) < 2:
+            return found
         return sorted(found, key=lambda each: (_WEIGHT[each.kind], self._likeness(each.words1, each.words2)))
 
     def _facts(self) -> Iterator[Difference]:
@@ -135,18 +146,17 @@ class _Finder:
 
     def _take_common_words(self) -> tuple[Phrase, Phrase]:
         """The open words that both sentences have, wherever they stand."""
-        sides = (self.first, self.second)
-        counts1, counts2 = (Counter([side.words[k] for k in side.open]) for side in sides)
-        taken = []
-        for side in sides:
-            left, common = counts1 & counts2, []
-            for k in sorted(side.open):
-                if left[side.words[k]]:
-                    left[side.words[k]] -= 1
-                    common.append(k)
-            side.open.difference_update(common)
-            taken.append(tuple(common))
-        return taken[0], taken[1]
+        waiting: dict[str, list[int]] = {}
+        for j in sorted(self.second.open):
+            waiting.setdefault(self.second.words[j], []).append(j)
+        common1, common2 = [], []
+        for i in sorted(self.first.open):
+            if places := waiting.get(self.first.words[i]):
+                common1.append(i)
+                common2.append(places.pop(0))
+        self.first.open.difference_update(common1)
+        self.second.open.difference_update(common2)
+        return tuple(common1), tuple(sorted(common2))
 
     def _swapped_characters(self) -> Difference | None:
         """For sentences with no other difference. A name that moves is often cut differently."""
@@ -161,7 +171,9 @@ class _Finder:
         return Difference("roles", first, second, (), words1, words2)
 
     def _swapped_words(self, common1: Phrase, common2: Phrase) -> Iterator[Difference]:
-        if swap := _find_swap([self.first.words[k] for k in common1], [self.second.words[k] for k in common2]):
+        if len(common1) > 2 and (
+            swap := _find_swap([self.first.words[k] for k in common1], [self.second.words[k] for k in common2])
+        ):
             start, size1, size2 = swap
             yield self._difference("roles", common1[start : start + size1], common2[start : start + size2])
 
@@ -178,8 +190,8 @@ class _Finder:
     def _phrases(self) -> Iterator[Difference]:
         unpaired = self.second.phrases()
         for phrase in self.first.phrases():
-            partner = max(unpaired, key=lambda other: self._pull(phrase, other), default=())
-            if not partner or not self._pull(phrase, partner):
+            pull, partner = max([(self._pull(phrase, other), other) for other in unpaired], default=(0, ()))
+            if not pull:
                 yield from self._alone(phrase, ())
                 continue
             unpaired.remove(partner)
@@ -197,12 +209,12 @@ class _Finder:
                     yield self._difference("wording", (i,), (second.words.index(word),))
 
     def _pull(self, phrase1: Phrase, phrase2: Phrase) -> int:
-        """How many of the two phrases' words attend most to the other phrase, and of their neighbours are the same."""
-        partners1, partners2, _ = self.alignment
+        """How many of the phrases' words attend most to a like word of the other; and 1 for standing in one place."""
+        partners1, partners2, cosines = self.alignment
         a, b = ("", *self.first.words, ""), ("", *self.second.words, "")
         same_place = a[phrase1[0]] == b[phrase2[0]] and a[phrase1[-1] + 2] == b[phrase2[-1] + 2]
-        attending = [i for i in phrase1 if partners1[i] in phrase2] + [j for j in phrase2 if partners2[j] in phrase1]
-        return len(attending) + same_place
+        cells = [(i, partners1[i]) for i in phrase1] + [(partners2[j], j) for j in phrase2]
+        return same_place + sum(i in phrase1 and j in phrase2 and cosines.item(i, j) >= _RELATED_FROM for i, j in cells)
 
     def _against(self, phrase1: Phrase, phrase2: Phrase) -> Difference:
         a, b = self.first.normal(phrase1), self.second.normal(phrase2)
@@ -226,9 +238,7 @@ class _Finder:
 
     def _one_is_negated(self, a: str, b: str) -> bool:
         """The whole sentences have a say too, since 能不能 is no negation though 不 is."""
-        if count_negations(a) % 2 == count_negations(b) % 2:
-            return False
-        return count_negations(self.first.solid) != count_negations(self.second.solid)
+        return self.first.negations != self.second.negations and count_negations(a) % 2 != count_negations(b) % 2
 
     def _difference(self, kind: Kind, phrase1: Phrase, phrase2: Phrase, sememes: tuple[str, ...] = ()) -> Difference:
         return Difference(kind, self.first.typed(phrase1), self.second.typed(phrase2), sememes, phrase1, phrase2)
@@ -249,4 +259,7 @@ def _find_swap(a: Sequence[str], b: Sequence[str]) -> tuple[int, int, int] | Non
 
 
 def _common_length(a: Sequence[str], b: Sequence[str]) -> int:
-    return next((k for k, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    for k, (x, y) in enumerate(zip(a, b, strict=False)):
+        if x != y:
+            return k
+    return min(len(a), len(b))

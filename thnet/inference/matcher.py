@@ -151,15 +151,16 @@ class Matcher:
         a, b = (_required(found) for found in self.encode([first, second]))
         (a,), (b,) = self._in_one_spelling([a], [b])
         relations = self.inputs.relations([a.sentence], [b.sentence])
-        _, before, after = self._runtime.compare(*stack_words([a.word_vectors, b.word_vectors]), relations, gamma)
-        probabilities, (alignment,) = self._run([a], [b], gamma=gamma, align=True)
+        words, real = stack_words([a.word_vectors, b.word_vectors])
+        _, before, after = self._runtime.compare(words, real, relations, gamma)
+        (alignment,) = align_batch(words, real, before, after)
         outputs = NetworkOutputs(
             gamma,
             relations[0],
             before[0],
             after[0],
             alignment,
-            probabilities[0],
+            self.compare([a], [b], gamma=gamma)[0],
             without_knowledge=self.compare([a], [b], knowledge=False)[0],
             without_word1=self.compare(cut := self._shortened(a), [b] * len(cut), gamma=gamma),
             without_word2=self.compare([a] * len(cut := self._shortened(b)), cut, gamma=gamma),
@@ -195,7 +196,7 @@ class Matcher:
         knowledge: bool = True,
     ) -> NDArray[np.float64]:
         """Calibrated probabilities (pairs, classes), with the columns in the order of `task.labels`."""
-        return self._run(*self._in_one_spelling(firsts, seconds), gamma=gamma, knowledge=knowledge)[0]
+        return self._run(*self._in_one_spelling(firsts, seconds), gamma=gamma, knowledge=knowledge)
 
     def _run(
         self,
@@ -204,29 +205,28 @@ class Matcher:
         *,
         gamma: float | None = None,
         knowledge: bool = True,
-        align: bool = False,
-    ) -> tuple[NDArray[np.float64], list[Alignment]]:
-        """Each pair's probabilities and, if asked for, its alignment."""
+        on_aligned: Callable[[int, Alignment], None] | None = None,
+    ) -> NDArray[np.float64]:
+        """on_aligned: gets each pair's place and alignment, in a thread that runs beside the network."""
         columns = self.checkpoint.config.columns[self.task.name]
         sentences1, sentences2 = [a.sentence for a in firsts], [b.sentence for b in seconds]
         logits = np.zeros((len(firsts), len(self.task.labels)))
-        alignments: dict[int, Alignment] = {}
 
         def run(batch: list[int]) -> None:
             left, right = [sentences1[k] for k in batch], [sentences2[k] for k in batch]
             relations = self.inputs.relations(left, right, knowledge=knowledge)
             words, real = stack_words([side[k].word_vectors for side in (firsts, seconds) for k in batch])
-            found, _, scores = self._runtime.compare(words, real, relations, self.gamma if gamma is None else gamma)
+            found, *scores = self._runtime.compare(words, real, relations, self.gamma if gamma is None else gamma)
             logits[batch] = found[:, columns]
-            if align:
-                alignments.update(zip(batch, align_batch(words, real, scores), strict=True))
+            if on_aligned:
+                for k, alignment in zip(batch, align_batch(words, real, *scores), strict=True):
+                    on_aligned(k, alignment)
 
         sizes = [max(len(a.words), len(b.words)) for a, b in zip(sentences1, sentences2, strict=True)]
         in_parallel(run, self._batches(sizes))
         identical = [a.text == b.text for a, b in zip(sentences1, sentences2, strict=True)]
         probabilities = calibrated(logits, self.task, identical=identical)
-        settled = fact_rule.with_facts(probabilities, self.task, sentences1, sentences2)
-        return settled, [alignments[k] for k in sorted(alignments)]
+        return fact_rule.with_facts(probabilities, self.task, sentences1, sentences2)
 
     def _embed(self, words: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each word of a normal form, read alone and uncut."""
@@ -274,13 +274,18 @@ class Matcher:
             else:
                 good[k] = a, b
         firsts, seconds = self._in_one_spelling([a for a, _ in good.values()], [b for _, b in good.values()])
-        probabilities, alignments = self._run(firsts, seconds, align=True)
-        labels, verdicts = self.task.labels, decide(probabilities, self.task).tolist()
-        for place, (k, row) in enumerate(zip(good, probabilities.tolist(), strict=True)):
-            sentences = firsts[place].sentence, seconds[place].sentence
-            differences = tuple(find_differences(texts[k], sentences, alignments[place], self.inputs.senses)[:KEPT])
-            by_label = dict(zip(labels, row, strict=True))
-            scores[k] = Score(labels[verdicts[place]], row[self.task.positive], by_label, None, differences)
+        places, differences = list(good), dict[int, tuple[Difference, ...]]()
+
+        def describe(place: int, alignment: Alignment) -> None:
+            k, sentences = places[place], (firsts[place].sentence, seconds[place].sentence)
+            differences[k] = tuple(find_differences(texts[k], sentences, alignment, self.inputs.senses)[:KEPT])
+
+        probabilities = self._run(firsts, seconds, on_aligned=describe)
+        labels, positive = self.task.labels, self.task.positive
+        for k, verdict, row in zip(
+            places, decide(probabilities, self.task).tolist(), probabilities.tolist(), strict=True
+        ):
+            scores[k] = Score(labels[verdict], row[positive], dict(zip(labels, row, strict=True)), None, differences[k])
         return [scores[k] for k in range(len(pairs))]
 
     def _recall(self, keys: Sequence[Key], read: Callable[[Key], Sentence | Message]) -> dict[Key, Encoded | Message]:

@@ -41,9 +41,13 @@ def as_judged(differences: Sequence[Difference], prediction: str) -> list[Differ
 
 
 def reason(differences: Sequence[Difference], prediction: str) -> Message:
+    return Message("{verdict}: {why}", verdict=_VERDICTS[prediction], why=why(differences, prediction))
+
+
+def why(differences: Sequence[Difference], prediction: str) -> Message:
+    """The reason without its verdict."""
     judged = as_judged(differences[:KEPT], prediction)
-    why = _why_same(judged) if prediction in _AGREEING else _why_different(judged)
-    return Message("{verdict}: {why}", verdict=_VERDICTS[prediction], why=why)
+    return _why_same(judged) if prediction in _AGREEING else _why_different(judged)
 
 
 def _why_different(differences: list[Difference]) -> Message:

@@ -14,8 +14,10 @@ class Spelling:
 
     def __init__(self, text: str, words: Sequence[str]) -> None:
         """words: the segments of its normal form."""
-        self._text, self._solid = text, "".join(words).replace(" ", "")
-        self.starts = [0, *accumulate(len(word) - word.count(" ") for word in words)]  # Of each word, then the end
+        self._text, self._solid = text, "".join(words)
+        if " " in self._solid:
+            words, self._solid = [word.replace(" ", "") for word in words], self._solid.replace(" ", "")
+        self.starts = [0, *accumulate(map(len, words))]  # Of each word, then the end
         # Most text changes character for character, if at all.
         self._in_step = len(text) == len(self._solid) and text.isprintable() and " " not in text
 
