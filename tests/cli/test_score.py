@@ -54,7 +54,7 @@ def test_every_row_comes_back_in_place_with_the_matchers_verdict(
     monkeypatch.setattr(scoring, "CHUNK_CELLS", 12)  # Three rows a chunk.
     assert score(source, tmp_path / f"out{suffix}") == 0
     rows = read(tmp_path / f"out{suffix}")
-    assert list(rows[0]) == ["id", "句子1", "句子2", "note", "prediction", "probability", "thnet_note"]
+    assert list(rows[0]) == ["id", "句子1", "句子2", "note", "prediction", "probability", "thnet_note", "reason"]
     assert [list(row.values())[:4] for row in rows] == ROWS
     for row, expected in zip(rows, Matcher.load(tiny_paper).score([row[1:3] for row in ROWS]), strict=True):
         if expected.prediction:
