@@ -9,7 +9,7 @@ from benchmarks.browser import chromium, serve, visit
 from benchmarks.pages import DRAWN
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "explore.png"
-HEIGHT = 1255  # Down to the foot of the heatmaps.
+HEIGHT = 1312  # Down to the foot of the heatmaps.
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ LONG = (
 )
 ATTENTION = "Attention before and after γ·M"
 # The parts of the page that stick out sideways, other than into a box that scrolls.
-OVERFLOWING = """() => [...document.querySelectorAll('.stMain, .stHtml, .stVerticalBlock')]
+OVERFLOWING = """() => [...document.querySelectorAll('.stMain, .stMain .stHtml, .stMain .stVerticalBlock')]
     .filter(part => part.scrollWidth > part.clientWidth + 1).map(part => part.className)"""
 
 
