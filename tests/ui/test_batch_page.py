@@ -61,7 +61,7 @@ def open_page(tmp_path, monkeypatch, tiny_base):
 def test_every_tab_draws(open_page, rows, tasks, tabs):
     page, job = open_page(rows, *tasks)
     assert [tab.label for tab in page.tabs] == tabs
-    page.slider(key=f"review_{job.id}").set_value(0.1)
+    page.slider(key=f"review_{job.id}_en").set_value(0.1)
     for tab in tabs:
         page.session_state[f"tabs_{job.id}_en"] = tab
         page.run()
@@ -71,16 +71,16 @@ def test_every_tab_draws(open_page, rows, tasks, tabs):
 
 def test_thresholds_change_the_verdicts_and_say_where_figures_come_from(open_page):
     page, job = open_page(PAIRS, "general")
-    page.button_group(key=f"threshold_way_{job.id}").set_value("hand").run()
-    page.slider(key=f"threshold_{job.id}").set_value(0.0).run()
+    page.button_group(key=f"threshold_way_{job.id}_en").set_value("hand").run()
+    page.slider(key=f"threshold_{job.id}_en").set_value(0.0).run()
     assert {metric.label: metric.value for metric in page.metric}["Same"] == "120"
-    page.button_group(key=f"threshold_way_{job.id}").set_value("f1").run()
+    page.button_group(key=f"threshold_way_{job.id}_en").set_value("f1").run()
     assert any("The threshold was tuned on" in caption.value for caption in page.caption)
 
 
 def test_a_goal_that_cannot_be_met_keeps_the_models_threshold(open_page):
     page, job = open_page(PAIRS[:6], "general")
-    page.button_group(key=f"threshold_way_{job.id}").set_value("precision").run()
+    page.button_group(key=f"threshold_way_{job.id}_en").set_value("precision").run()
     assert "Label more rows" in page.error[0].value and len(page.tabs) == len(LABELLED_TABS)
 
 
@@ -92,11 +92,11 @@ def listed(page, title):
 
 def test_reasons_follow_the_threshold_and_the_language_and_filter_by_kind(open_page):
     page, job = open_page([("3月5日发货", "5月3日发货", 0), ("我要退款", "我不要退款", 0)], "general")
-    page.selectbox(key=f"kind_{job.id}").set_value("date").run()
-    page.button_group(key=f"threshold_way_{job.id}").set_value("hand").run()
-    page.slider(key=f"threshold_{job.id}").set_value(0.0).run()
+    page.selectbox(key=f"kind_{job.id}_en").set_value("date").run()
+    page.button_group(key=f"threshold_way_{job.id}_en").set_value("hand").run()
+    page.slider(key=f"threshold_{job.id}_en").set_value(0.0).run()
     assert listed(page, "Reason") == ["Same: in spite of 3月5日 against 5月3日"]
-    page.slider(key=f"threshold_{job.id}").set_value(1.0).run()
+    page.slider(key=f"threshold_{job.id}_en").set_value(1.0).run()
     assert listed(page, "Reason") == ["Different: 3月5日 against 5月3日"]
     page.button_group(key="choice_language").set_value("zh").run()
     (line,) = listed(page, "原因")

@@ -63,7 +63,7 @@ def choose_rival(model: ModelSetup, labels: tuple[str, ...], *, key: str) -> Mod
         st.info(t("That model has no other task with these labels."))
         return None
     start = list(tasks).index(model.task) if model.task in tasks else 0
-    task = st.selectbox(t("Its task"), tasks, start, tasks.__getitem__, key=f"{key}_{name}", width=180)
+    task = st.selectbox(t("Its task"), tasks, start, tasks.__getitem__, width=180)
     return replace(model, model=name, task=task)
 
 

@@ -51,43 +51,47 @@ def show_rows(view: View, positions: np.ndarray, *, key: str, runs: int = 1) -> 
         dialog(_explain)(view, position, runs)
 
 
-def _columns(view: View, shown: np.ndarray, runs: int) -> list[tuple[Any, Any]]:
-    """Each column's look and values."""
+Column = tuple[Any, Any]  # Its look, and its values for the rows that are shown
+
+
+def _columns(view: View, shown: np.ndarray, runs: int) -> list[Column]:
     results, chosen = view.results, view.request.columns
-
-    def own(index: int) -> tuple[Any, Any]:
-        texts = [text[:SHOWN_CHARACTERS] for text in view.cells.column(index).take(shown).to_pylist()]
-        width = min(60 + 14 * max(map(len, texts)), 270)
-        return st.column_config.TextColumn(view.cells.column_names[index], width=width), texts
-
-    columns: list[tuple[Any, Any]] = [(st.column_config.NumberColumn(t("Row"), format="%d"), results.numbers[shown])]
-    columns += [own(chosen.first), own(chosen.second)]
+    columns: list[Column] = [(st.column_config.NumberColumn(t("Row"), format="%d"), results.numbers[shown])]
+    columns += [_users_column(view, index, shown) for index in (chosen.first, chosen.second)]
     for run, rule in zip(results.runs[:runs], view.rules, strict=False):
         probabilities = run.scores.probabilities[shown]
-        bar = st.column_config.ProgressColumn(view.score_title, format="%.3f", min_value=0, max_value=1, width=130)
         if not rule.graded:
-            verdict = run_title(run) if runs > 1 else st.column_config.TextColumn(t("Verdict"), width=90)
+            verdict = run_title(run) if runs > 1 else st.column_config.TextColumn(t("Verdict"), width=80)
             columns.append((verdict, _titles(rule, rule.decide(probabilities))))
+        bar = st.column_config.ProgressColumn(view.score_title, format="%.3f", min_value=0, max_value=1, width=110)
         columns.append((bar, probabilities[:, rule.positive]))
     if results.labels:
-        columns.append(
-            (st.column_config.TextColumn(t("Label"), width=90), _titles(view.rule, results.labels.truth[shown]))
-        )
+        label = st.column_config.TextColumn(t("Label"), width=80)
+        columns.append((label, _titles(view.rule, results.labels.truth[shown])))
     elif chosen.label is not None:
-        columns.append(own(chosen.label))
+        columns.append(_users_column(view, chosen.label, shown))
+    if view.rule.review:
+        columns.append((t("For review"), view.rule.needs_review(view.probabilities[shown])))
+    if runs == 1:
+        columns += _reason_column(view, shown)
     if view.measured is not None:
         help_text = t("Whether the row is in the figures. A row that tuned the threshold or the model is not.")
         columns.append((st.column_config.CheckboxColumn(t("Measured"), help=help_text, width=85), view.measured[shown]))
-    if view.rule.review:
-        columns.append((t("For review"), view.rule.needs_review(view.probabilities[shown])))
-    if runs == 1 and results.runs[0].has_reasons:
-        scores = take_with_differences(results.runs[0].scores, shown, view.job.folder, 0)
-        reasons = [t(reason) if reason else "" for reason in view.rule.reasons(scores)]
-        columns.append((st.column_config.TextColumn(t("Reason"), width=300), reasons))
-    notes = [results.runs[0].scores.notes.get(position) for position in shown.tolist()]
-    if any(notes):
-        columns.append((t("Note"), [t(note) if note else "" for note in notes]))
-    return columns + [own(index) for index in view.other_columns[:SHOWN_COLUMNS]]
+    return columns + [_users_column(view, index, shown) for index in view.other_columns[:SHOWN_COLUMNS]]
+
+
+def _users_column(view: View, index: int, shown: np.ndarray) -> Column:
+    texts = [text[:SHOWN_CHARACTERS] for text in view.cells.column(index).take(shown).to_pylist()]
+    width = min(60 + 14 * max(map(len, texts)), 200)
+    return st.column_config.TextColumn(view.cells.column_names[index], width=width), texts
+
+
+def _reason_column(view: View, shown: np.ndarray) -> list[Column]:
+    """Why each row has its verdict, or has none. No column if there is nothing to say."""
+    scores = take_with_differences(view.results.runs[0].scores, shown, view.job.folder, 0)
+    lines = [scores.notes.get(place, reason) for place, reason in enumerate(view.rule.reasons(scores))]
+    look = st.column_config.TextColumn(t("Reason"), width=340)
+    return [(look, [t(line) if line else "" for line in lines])] if any(lines) else []
 
 
 def _titles(rule: Rule, indices: np.ndarray) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from thnet import language
 from thnet.workspace.jobs.batch import SETTINGS, BatchSettings
 from thnet.workspace.jobs.job import Job
 
@@ -21,7 +22,8 @@ def settings_of(job: Job) -> BatchSettings:
 
 def remembered(job: Job, name: str, *, default: Any = None) -> dict[str, Any]:
     """Options that tie a widget to the field `name` of the job's settings. default: for a field that is None."""
-    key, value = f"{name}_{job.id}", getattr(settings_of(job), name)
+    # The browser knows a choice by its title, so each language gets a widget of its own.
+    key, value = f"{name}_{job.id}_{language.current()}", getattr(settings_of(job), name)
     st.session_state.setdefault(key, default if value is None else value)
     return {"key": key, "on_change": lambda: _change(job, name, st.session_state[key])}
 

@@ -33,9 +33,7 @@ def show_quality(view: View) -> None:
     labels, label = curve_labels(view.rule), view.rule.positive
     if len(labels) > 1:
         titles = [label_title(name) for name in view.rule.labels]
-        label = st.selectbox(
-            t("This label against the rest"), labels, 0, titles.__getitem__, key="batch_curve", width=220
-        )
+        label = st.selectbox(t("This label against the rest"), labels, 0, titles.__getitem__, width=220)
     drawn = charts.curves(view.evaluations, label)
     if not drawn:
         st.caption(t("Curves need rows with this label and rows without it."))
@@ -81,14 +79,7 @@ def show_slices(view: View) -> None:
     show_chart(charts.slices(slices, view.evaluations[0]), "slices")
     weakest = min(range(len(slices)), key=lambda index: slices[index].accuracy.high)
     names = [tables.slice_title(part) for part in slices]
-    index = st.selectbox(
-        t("List the errors in"),
-        range(len(slices)),
-        weakest,
-        names.__getitem__,
-        key=f"slice_{view.job.id}_{choice}_{len(slices)}",
-        width=320,
-    )
+    index = st.selectbox(t("List the errors in"), range(len(slices)), weakest, names.__getitem__, width=320)
     show_rows(view, slices[index].errors, key="slice")
 
 
