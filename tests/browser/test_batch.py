@@ -176,6 +176,7 @@ def test_a_large_download_is_written_by_a_job(visit, tmp_path):
 def test_unclear_and_bad_files_say_what_to_do(visit):
     page = visit("Batch")
     upload(page, "three.csv", [["foo", "bar", "baz"], ["怎么申请退款", "如何把钱退回", "会员怎么取消"]])
+    page.get_by_role("button", name="It names the columns").click()
     expect(page.get_by_text("Choose the two columns that hold the sentences.")).to_be_visible()
     upload(page, "_wide_.csv", [["字"] * 10_000])
     expect(page.get_by_text("_wide_.csv has 10,000 columns")).to_be_visible()

@@ -10,7 +10,7 @@ import numpy as np
 
 from thnet.inference.differences import Difference
 from thnet.inference.probabilities import decide
-from thnet.inference.reasons import reason
+from thnet.inference.reasons import reason, why
 from thnet.messages import Message, THNetError
 from thnet.model.config import Task
 from thnet.tables.cells import Cell
@@ -129,11 +129,8 @@ class Rule:
         if scores.differences is None:
             return [None] * len(scores.probabilities)
         rows = zip(scores.differences, self.predictions(scores.probabilities), strict=True)
-        return [self._reason(differences, prediction) if prediction else None for differences, prediction in rows]
-
-    def _reason(self, differences: Differences, prediction: str) -> Message:
-        line = reason(differences, prediction)
-        return line.values["why"] if self.graded else line  # A similarity has no verdict to open the line with.
+        word = why if self.graded else reason  # A similarity has no verdict to open the line with.
+        return [word(differences, prediction) if prediction else None for differences, prediction in rows]
 
 
 def _text(message: Message | None) -> str | None:
