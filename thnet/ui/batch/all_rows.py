@@ -68,7 +68,7 @@ def _kinds(view: View) -> dict[str, RowOption]:
     """The kinds of difference that these rows have, each with its count."""
     options = {"any": RowOption(t("Any"), np.ones(view.cells.num_rows, bool))}
     for kind, title in KIND_TITLES.items():
-        rows = view.results.runs[0].scores.kinds == kind.encode()
+        rows = np.asarray(view.results.runs[0].scores.kinds == kind.encode())
         if count := int(np.sum(rows)):
             options[kind] = RowOption(f"{t(title)} ({count:,})", rows)
     return options

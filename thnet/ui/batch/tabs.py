@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from thnet.analysis.comparison import compare, differing_rows
 from thnet.analysis.evaluation import CONFIDENT, curve_labels, doubtful_labels
@@ -48,7 +49,10 @@ def _confusion_grid(view: View) -> tuple[int, int] | None:
     """A button for each cell. Returns the label and verdict of the one that is pressed."""
     rule, matrix, slot = view.rule, view.evaluations[0].confusion, f"cell_{view.job.id}"
     order, picked = [rule.labels.index(label) for label in view.shown_labels], st.session_state.get(slot)
-    new_row = partial(st.columns, len(order) + 1, gap="xsmall", vertical_alignment="center", wrap=False)
+
+    def new_row() -> Sequence[DeltaGenerator]:
+        return st.columns(len(order) + 1, gap="xsmall", vertical_alignment="center", wrap=False)
+
     with st.container(width=190 * (len(order) + 1), gap="xsmall", key="th_confusion"):
         for column, verdict in zip(new_row()[1:], order, strict=True):
             column.caption(t("Verdict: {label}", label=label_title(rule.labels[verdict])), text_alignment="center")
