@@ -24,8 +24,8 @@ WIDEST_BLOCK = 26  # In Chinese characters
 
 def joined_words(found: Explanation) -> str:
     pieces = cut_into_pieces(found)
-    widths = ([_width(piece) for piece in side] for side in (pieces.top, pieces.bottom))
-    blocks = arrange(*widths, pieces.joins, widest=WIDEST_BLOCK)
+    top_widths, bottom_widths = list(map(_width, pieces.top)), list(map(_width, pieces.bottom))
+    blocks = arrange(top_widths, bottom_widths, pieces.joins, widest=WIDEST_BLOCK)
     drawn = {join for block in blocks for join in block.joins}
     far = sorted(set(pieces.joins) - drawn)
     body = "".join(_block(block, pieces, far) for block in blocks)

@@ -19,7 +19,7 @@ def follow_link() -> dict[str, str]:
     if "a" not in given or "b" not in given:
         return {}
     set_pair(given["a"], given["b"])
-    named = {choice: given[choice] for choice in ("model", "task") if choice in given}
+    named: dict[str, str] = {choice: given[choice] for choice in ("model", "task") if choice in given}
     visitor.choose_for_this_tab(**named)
     st.query_params.clear()  # Else the address would keep naming this pair while the page shows another.
     return named

@@ -38,4 +38,4 @@ def show_page() -> None:
     with toolbar:
         pinning.pin_button(can_pin=pair is not None)
         address.link_button(pair)
-        report_button(view and partial(pair_report, view, pinned), "thnet-pair.html", key="report")
+        report_button(partial(pair_report, view, pinned) if view else None, "thnet-pair.html", key="report")
