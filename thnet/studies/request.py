@@ -80,6 +80,12 @@ class StudyRequest:
 
     @property
     def method(self) -> Message:
+        if not self.lexicon:
+            return self._what_is_trained
+        return Message("{method} Lexicon: {name}.", method=self._what_is_trained, name=Path(self.lexicon).name)
+
+    @property
+    def _what_is_trained(self) -> Message:
         if self.start == "scratch":
             return Message("The paper's model is trained from scratch, so it knows only these pairs and the lexicon.")
         return Message(

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thnet.analysis.differences import describe, paired_difference
+from thnet.analysis.faq.measuring import FIGURE_TITLES
 from thnet.analysis.metrics import Estimate, confusion, measure
+from thnet.analysis.retrieval import Hits
 from thnet.messages import Message
 from thnet.model.config import Task
 from thnet.records import Record
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 
 TUNED_MODEL = Message("The fine-tuned model")
 ACCURACY, F1 = Message("Accuracy"), Message("F1")
-TOP = 3
 _CHANGES_KEPT = 200
 
 NamedShares = dict[Message, float | None]
@@ -159,34 +160,24 @@ class FaqChange(BeforeAndAfter):
     """On held-out phrasings, which are right if their own entry comes first."""
 
     phrasings: int
-    top1: list[float]  # Before, and after
-    top3: list[float]
+    shares: list[dict[str, float]]  # Before, and after; by the keys of `FIGURE_TITLES`
     changes: list[ChangedMatch]  # The first of them
 
     @classmethod
     def of(
-        cls,
-        test: Sequence[Phrasing],
-        names: Sequence[str],
-        before: NDArray[np.intp],
-        after: NDArray[np.intp],
-        forgetting: Forgetting | None,
+        cls, test: Sequence[Phrasing], names: Sequence[str], before: Hits, after: Hits, forgetting: Forgetting | None
     ) -> FaqChange:
-        """names: of the FAQ's entries. before, after: each phrasing's best entries, (phrasings, TOP)."""
-        right = np.array([[phrasing.entry] for phrasing in test])
-        found_before, found_after = before == right, after == right
-        changed = np.flatnonzero(before[:, 0] != after[:, 0])[:_CHANGES_KEPT]
+        """names: of the FAQ's entries."""
+        right = np.array([phrasing.entry for phrasing in test])
+        old, new = before.entries[:, 0], after.entries[:, 0]
+        changed = np.flatnonzero(old != new)[:_CHANGES_KEPT]
         return cls(
-            mended=int(np.sum(found_after[:, 0] & ~found_before[:, 0])),
-            broken=int(np.sum(found_before[:, 0] & ~found_after[:, 0])),
+            mended=int(np.sum((old != right) & (new == right))),
+            broken=int(np.sum((old == right) & (new != right))),
             forgetting=forgetting,
             phrasings=len(test),
-            top1=[found[:, 0].mean() for found in (found_before, found_after)],
-            top3=[found.any(1).mean() for found in (found_before, found_after)],
-            changes=[
-                ChangedMatch(test[k].text, names[test[k].entry], names[before[k, 0]], names[after[k, 0]])
-                for k in changed
-            ],
+            shares=[_shares(hits, right) for hits in (before, after)],
+            changes=[ChangedMatch(test[k].text, names[right[k]], names[old[k]], names[new[k]]) for k in changed],
         )
 
     @property
@@ -199,7 +190,13 @@ class FaqChange(BeforeAndAfter):
 
     @property
     def figures(self) -> list[NamedShares]:
-        return [
-            {Message("The right entry is first"): top1, Message("The right entry is in the first three"): top3}
-            for top1, top3 in zip(self.top1, self.top3, strict=True)
-        ]
+        return [{FIGURE_TITLES[name]: share for name, share in shares.items()} for shares in self.shares]
+
+
+def _shares(hits: Hits, right: NDArray[np.intp]) -> dict[str, float]:
+    found = hits.entries == right[:, None]
+    return {
+        "top1": float(found[:, 0].mean()),
+        "top3": float(found.any(1).mean()),
+        "answered_right": float((found[:, 0] & hits.matched()).mean()),
+    }

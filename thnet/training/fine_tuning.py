@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from thnet.analysis.retrieval import Faq
+from thnet.analysis.faq.measuring import RANKS
+from thnet.analysis.retrieval import Faq, Hits
 from thnet.analysis.tuned_pairs import TunedPairs
 from thnet.inference.checkpoint import require_replaceable
 from thnet.inference.matcher import Matcher
@@ -19,7 +19,7 @@ from thnet.knowledge.lexicon import Words
 from thnet.messages import THNetError
 from thnet.tables.faq import FaqTable
 from thnet.tables.labels import TWO_WAY
-from thnet.training.before_and_after import TOP, FaqChange, Forgetting, VerdictChange
+from thnet.training.before_and_after import FaqChange, Forgetting, VerdictChange
 from thnet.training.examples import Example
 from thnet.training.faq_pairs import FaqSplits
 from thnet.training.labelled import LabelledData, divide
@@ -148,11 +148,11 @@ def _forgetting(model: Matcher, known: KnownPairs) -> Forgetting | None:
     return Forgetting(known=len(known.checked), lost=lost, contradicted=known.contradicted)
 
 
-def _best_entries(matcher: Matcher, faq: FaqTable, phrasings: FaqSplits) -> NDArray[np.intp]:
-    """(test phrasings, TOP): what Match would answer from the FAQ without them."""
+def _best_entries(matcher: Matcher, faq: FaqTable, phrasings: FaqSplits) -> Hits:
+    """What Match would answer to the test phrasings, from the FAQ without them."""
     entries: dict[int, list[str]] = {}
     for phrasing in phrasings.train + phrasings.dev:
         entries.setdefault(phrasing.entry, []).append(phrasing.text)
     rest = Faq(matcher, list(entries.values()), names=[faq.entries[entry].name for entry in entries])
-    hits = rest.search([phrasing.text for phrasing in phrasings.test], top=TOP)
-    return np.array(list(entries))[hits.entries]
+    hits = rest.search([phrasing.text for phrasing in phrasings.test], top=RANKS)
+    return replace(hits, entries=np.array(list(entries))[hits.entries])  # As positions in the whole FAQ
