@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from thnet.cli.evaluate_faq import add_faq_arguments, evaluate_faq
+from thnet.cli.evaluate_similarity import evaluate_graded
 from thnet.cli.options import add_model_options, load_matcher
 from thnet.cli.score import add_verdict_options, row_progress, share
 from thnet.cli.table_options import add_table_options, keep_inputs, open_pairs
@@ -44,13 +45,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.against:
         evaluate_faq(args)
-    elif args.file:
-        _evaluate_pairs(args)
-    else:
+        return
+    if not args.file:
         raise THNetError("Give a table of labelled pairs, or an FAQ with --against.")
+    if args.report and args.report.suffix.lower() != ".html":
+        raise THNetError("Give --report a name that ends in .html.")
+    keep_inputs(args, args.report)
+    matcher = load_matcher(args)
+    if matcher.task.graded:
+        evaluate_graded(args, matcher)
+    else:
+        _evaluate_pairs(args, matcher)
 
 
-def _evaluate_pairs(args: argparse.Namespace) -> None:
+def _evaluate_pairs(args: argparse.Namespace, matcher: Matcher) -> None:
     from thnet.analysis.results import collect_results, read_labels
     from thnet.analysis.slices import group_by_values
     from thnet.analysis.summary import evaluate_runs, summarise
@@ -58,12 +66,9 @@ def _evaluate_pairs(args: argparse.Namespace) -> None:
     from thnet.paths import atomic
     from thnet.tables.columns import find_column
 
-    if args.report and args.report.suffix.lower() != ".html":
-        raise THNetError("Give --report a name that ends in .html.")
-    keep_inputs(args, args.report)
     table, columns = open_pairs(args.file, args, need_label=True)
     sliced = [find_column(table, name) for name in args.by]
-    matchers = _load_matchers(args, table, columns)
+    matchers = _with_rival(args, matcher, table, columns)
     goal = Goal(args.precision) if args.best_f1 or args.precision is not None else None
     labels = read_labels(table, columns, matchers)
     with row_progress() as progress:
@@ -87,19 +92,15 @@ def _evaluate_pairs(args: argparse.Namespace) -> None:
             draft.write_text(evaluation_report(table.name, results, evaluations, groupings).html(), encoding="utf-8")
 
 
-def _load_matchers(args: argparse.Namespace, table: Table, columns: PairColumns) -> list[Matcher]:
+def _with_rival(args: argparse.Namespace, matcher: Matcher, table: Table, columns: PairColumns) -> list[Matcher]:
     """The model, and any that it is compared with. One with no task named gets a task that fits the labels."""
     from thnet.analysis.results import fitting_task
 
-    choices = [args]
+    chosen = [(matcher, args.task)]
     if args.compare or args.compare_task:
         rival = {"model": args.compare or args.model, "task": args.compare_task}
-        choices.append(argparse.Namespace(**vars(args) | rival))
-    matchers = []
-    for choice in choices:
-        matcher = load_matcher(choice)
-        matchers.append(matcher if choice.task else fitting_task(matcher, table, columns))
-    return matchers
+        chosen.append((load_matcher(argparse.Namespace(**vars(args) | rival)), args.compare_task))
+    return [each if task else fitting_task(each, table, columns) for each, task in chosen]
 
 
 def _describe(summary: dict[str, Any]) -> Iterator[str]:

@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 
 from thnet.inference.alignment import Alignment
 from thnet.inference.differences import Difference, find_differences
+from thnet.inference.encoded import Encoded
+from thnet.inference.meanings import Meanings
 from thnet.inference.probabilities import decide, softmax
 from thnet.inference.reasons import as_judged, reason
 from thnet.knowledge.lexicon import Entry
 from thnet.knowledge.senses import SenseRelation
 from thnet.messages import Wording
 from thnet.model.config import Task
-from thnet.model.inputs import Inputs, M, Sentence
+from thnet.model.inputs import Inputs, M
 from thnet.text.spelling import Spelling
 
 Grid = NDArray[np.floating]
@@ -80,20 +82,24 @@ class NetworkOutputs(NamedTuple):
 
 def build_explanation(
     texts: tuple[str, str],
-    sentences: tuple[Sentence, Sentence],
-    entries: tuple[list[Entry], list[Entry]],
+    encoded: tuple[Encoded, Encoded],
     outputs: NetworkOutputs,
     inputs: Inputs,
+    meanings: Meanings,
     task: Task,
 ) -> Explanation:
     """Put the network's outputs into words."""
-    n, m = map(len, entries)
+    sentences = first, second = encoded[0].sentence, encoded[1].sentence
+    n, m = len(first.words), len(second.words)
     knowledge, before, after = (
         grid[:n, :m] for grid in (outputs.relations[M], outputs.scores_before, outputs.scores_after)
     )
     prediction = task.labels[int(decide(outputs.probabilities, task))]
     probability = float(outputs.probabilities[task.positive])
     differences = find_differences(texts, sentences, outputs.alignment, inputs.senses)
+    joined = [(i, j) for i, j in outputs.alignment.mutual() if first.words[i] != second.words[j]]
+    joined += [(each.words1[0], each.words2[0]) for each in differences if each.kind == "opposites"]
+    entries = meanings.entries(*encoded, joined, inputs)
     links = [[_link(a, b, inputs) for b in entries[1]] for a in entries[0]]
     opposition = np.array([[link.opposition for link in row] for row in links])
 
@@ -108,12 +114,12 @@ def build_explanation(
         threshold=task.threshold,
         task=task.name,
         gamma=outputs.gamma,
-        identical=sentences[0].text == sentences[1].text,
+        identical=first.text == second.text,
         reason=Wording.of(reason(differences, prediction)),
         differences=as_judged(differences, prediction),
         aligned=outputs.alignment.mutual(),
-        words1=Spelling(texts[0], sentences[0].written).words(),
-        words2=Spelling(texts[1], sentences[1].written).words(),
+        words1=Spelling(texts[0], first.written).words(),
+        words2=Spelling(texts[1], second.written).words(),
         entries1=entries[0],
         entries2=entries[1],
         shared_sememes=[[list(link.shared) for link in row] for row in links],

@@ -165,8 +165,7 @@ class Matcher:
             without_word1=self.compare(cut := self._shortened(a), [b] * len(cut), gamma=gamma),
             without_word2=self.compare([a] * len(cut := self._shortened(b)), cut, gamma=gamma),
         )
-        entries = self.meanings.entries(a, b, alignment, self.inputs)
-        return build_explanation((first, second), (a.sentence, b.sentence), entries, outputs, self.inputs, self.task)
+        return build_explanation((first, second), (a, b), outputs, self.inputs, self.meanings, self.task)
 
     def suggest(self, word: str) -> list[Entry]:
         """Known words that may mean the same as `word`."""

@@ -18,7 +18,6 @@ from scipy.sparse import csr_array
 
 from thnet.cache import cached
 from thnet.chunks import chunks
-from thnet.inference.alignment import Alignment
 from thnet.inference.checkpoint import Checkpoint
 from thnet.inference.encoded import Encoded
 from thnet.inference.runtime import cache_name
@@ -58,15 +57,18 @@ class Meanings:
         self._built: _Space | None = None
 
     def entries(
-        self, first: Encoded, second: Encoded, alignment: Alignment, inputs: Inputs
+        self, first: Encoded, second: Encoded, joined: Sequence[tuple[int, int]], inputs: Inputs
     ) -> tuple[list[Entry], list[Entry]]:
-        """Each word's entry, with its likely sense first. Binary M knows no senses, so they keep their order."""
+        """Each word's entry, with its likely sense first. joined: different words that stand in each other's place.
+
+        Binary M knows no senses, so under it they keep their order.
+        """
         entries1, entries2 = (
             [inputs.lexicon.look_up(word) for word in side.sentence.written] for side in (first, second)
         )
         if inputs.config.knowledge == "binary":
             return entries1, entries2
-        joined, relations = [(i, j) for i, j in alignment.mutual() if first.words[i] != second.words[j]], inputs.senses
+        relations = inputs.senses
         entries1 = self._ordered(
             first, entries1, {i: relations.everyday_senses(second.words[j]) for i, j in joined}, relations
         )

@@ -38,6 +38,7 @@ WORD = "words?|terms?|词|词语|词条|单词|词汇|术语|詞語?"
 SEMEMES = "sememes?(?:list)?|[义義]原(?:列表)?"
 SAME_AS = "sameas|meansthesameas|synonym|同义词|等同于|同义于"
 IDENTIFIER = ".*id|index|no|序号|.*编号"
+GRADE = "(?:gold|human)?(?:score|grade|rating)s?|(?:人工)?(?:相似度|评分|分数|得分|分值|打分)"
 OUTPUT = "(?:thnet)*(?:compared)?(?:prediction|probability.*|note|reason)"
 
 _OWNER = "用户|客户|顾客|访客|标准|相似|扩展|原始|候选|咨询|反馈|投诉|留言|工单|提问|问题|评论|消息|对话|知识|甲方|乙方"
