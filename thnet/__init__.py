@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from thnet.inference.matcher import Matcher
 
 __all__ = ["Matcher", "THNetError"]
-__version__ = "1.1.0"
+__version__ = "1.2.0.dev0"
 
 # ONNX Runtime reports usage to its makers unless this is set before it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
