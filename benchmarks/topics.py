@@ -50,22 +50,26 @@ def agreement(matcher: Matcher, questions: list[Question]) -> list[float]:
     """The number of topics found, and the adjusted Rand indices in the order of the printed header."""
     texts, intents = [text for text, _ in questions], [intent for _, intent in questions]
     tree, true_count = find_topics(matcher, texts), len(set(intents))
-    found = [tree.level().of_rows, tree.level(true_count).of_rows, tfidf_topics(texts, true_count)]
-    return [tree.best_count, *(adjusted_rand_score(intents, topics) for topics in found)]
+    by_count = {n: adjusted_rand_score(intents, tree.level(n).of_rows) for n in [*tree.counts(), true_count]}
+    best_offered = max(by_count[count] for count in tree.counts())
+    tfidf = adjusted_rand_score(intents, tfidf_topics(texts, true_count))
+    return [tree.best_count, by_count[tree.best_count], by_count[true_count], best_offered, tfidf]
 
 
 def measure_quality(data: Path, model: str) -> None:
     matcher = Matcher.load(model)
-    print("| Set | Rows | Intents | Topics found | Number not given | Number given | TF-IDF, number given |")
+    print(
+        "| Set | Rows | Intents | Topics found | Number not given | Number given | Best level | TF-IDF, number given |"
+    )
     for name in SETS:
         questions = [(row.text(0), row.text(1)) for row in open_table(data / "intents" / f"{name}.tsv").rows()]
         cases = {f"{name}, up to {ROWS_AN_INTENT} rows an intent": [draw(questions, seed) for seed in SEEDS]}
         for title, draws in (cases | {f"{name}, all rows": [questions]}).items():
             results = np.array([agreement(matcher, drawn) for drawn in draws])
-            count, unasked, asked, tfidf = results.mean(0)
+            count, unasked, asked, best, tfidf = results.mean(0)
             spread = f" ({results[:, 1].min():.2f}-{results[:, 1].max():.2f})" if len(draws) > 1 else ""
             sizes = f"{len(draws[0]):,} | {len({intent for _, intent in questions})} | {count:.0f}"
-            print(f"| {title} | {sizes} | {unasked:.2f}{spread} | {asked:.2f} | {tfidf:.2f} |")
+            print(f"| {title} | {sizes} | {unasked:.2f}{spread} | {asked:.2f} | {best:.2f} | {tfidf:.2f} |")
 
 
 def measure_speed(data: Path, model: str) -> None:
@@ -82,9 +86,9 @@ def measure_speed(data: Path, model: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=["quality", "speed"])
+    parser.add_argument("data", type=Path, help="the folder with intents/ and lcqmc/")
     parser.add_argument("--model", default="base")
+    parser.add_argument("--only", choices=["quality", "speed"])
     args = parser.parse_args()
     if args.only != "speed":
         measure_quality(args.data, args.model)

@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,8 +11,8 @@ from hypothesis import strategies as st
 from thnet import Matcher
 from thnet.analysis.lists import SentenceList
 from thnet.analysis.retrieval import Hits
-from thnet.analysis.shortlist import UNREAD
-from thnet.analysis.topics import clustering, finding
+from thnet.analysis.shortlist import MAX_SENTENCES, UNREAD
+from thnet.analysis.topics import clustering
 from thnet.analysis.topics.finding import find_topics
 from thnet.analysis.topics.likeness import Rarity
 from thnet.analysis.topics.listing import TopicListing
@@ -59,7 +60,7 @@ def test_every_number_of_topics_can_be_had_and_a_finer_level_only_splits(tree, c
 
 def test_the_order_of_the_rows_does_not_matter(matcher, tree):
     order = random.Random(0).sample(range(len(LOG)), len(LOG))
-    shuffled = find_topics(matcher, [LOG[k] for k in order])
+    shuffled = find_topics(matcher, pd.Series(LOG)[order])
     assert shuffled.level(9).of_rows.tolist() == tree.level(9).of_rows[order].tolist()
 
 
@@ -90,16 +91,16 @@ def test_the_shortest_lists_have_topics_and_a_map(matcher, texts):
 def test_neither_letters_nor_digits_make_questions_alike():
     rarity = Rarity()
     assert not rarity.grams(["breakfast"]).keys() & rarity.grams(["parking"]).keys()
-    assert rarity.weight("20240518") < rarity.weight("的")
+    assert rarity.weight("20240518") < rarity.weight("我")
 
 
-def test_limits_are_refused(matcher, tree, monkeypatch):
+def test_limits_are_refused(matcher, tree):
     with pytest.raises(THNetError, match="1 to 26 topics"):
         tree.level(27)
     with pytest.raises(THNetError, match="No question could be read"):
         find_topics(matcher, ["", " "])
-    with pytest.raises(THNetError, match="at most 100,000 questions"):
-        find_topics(matcher, ["好"] * (finding.MAX_QUESTIONS + 1))
+    with pytest.raises(THNetError, match="at most 100,000 sentences"):
+        find_topics(matcher, ["好"] * (MAX_SENTENCES + 1))
 
 
 @pytest.fixture

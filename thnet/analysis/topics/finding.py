@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
-from thnet.analysis.shortlist import UNREAD, Progress, Text, encode, quiet
+from thnet.analysis.shortlist import UNREAD, Progress, Text, as_texts, check_size, encode, quiet
 from thnet.analysis.topics import clustering
 from thnet.analysis.topics.likeness import Features, Rarity
 from thnet.analysis.topics.tree import TopicTree
@@ -15,16 +15,15 @@ from thnet.inference.matcher import Matcher
 from thnet.messages import Message, THNetError
 from thnet.model.inputs import EMPTY
 
-MAX_QUESTIONS, MAX_CHARACTERS = 100_000, 5_000_000
-
 
 def find_topics(
-    matcher: Matcher, texts: Sequence[Text], *, with_map: bool = False, progress: Progress = quiet
+    matcher: Matcher, questions: Iterable[Text], *, with_map: bool = False, progress: Progress = quiet
 ) -> TopicTree:
-    """The topics of `texts`, at every level from one topic to one for each question. Their order does not matter.
+    """The topics of `questions`, at every level from one topic to one for each question. Their order does not matter.
 
     with_map: also place the spots on a plane, which takes up to a quarter of a minute.
     """
+    texts = as_texts(questions)
     check_size(texts, matcher.max_length)
     rarity = Rarity()
     found: dict[str, tuple[str, tuple[str, ...], np.ndarray]] = {}  # By normal form: a spelling, words, a vector.
@@ -68,17 +67,6 @@ def find_topics(
     )
 
 
-def check_size(texts: Sequence[Text], max_length: int) -> None:
-    characters = sum(min(len(text), max_length) for text in texts if isinstance(text, str))
-    if len(texts) > MAX_QUESTIONS or characters > MAX_CHARACTERS:
-        raise THNetError(
-            "Topics are found in at most {rows:,} questions and {characters:,} characters. "
-            "Use a part of the list, such as one month.",
-            rows=MAX_QUESTIONS,
-            characters=MAX_CHARACTERS,
-        )
-
-
 def _lay_out(apart: np.ndarray, progress: Progress) -> np.ndarray:
     """t-SNE on the distances that the topics were found from, so that a topic is an island: (spots, 2)."""
     from sklearn.manifold import TSNE
@@ -86,7 +74,7 @@ def _lay_out(apart: np.ndarray, progress: Progress) -> np.ndarray:
     progress(0, None, Message("Drawing the map"))
     if len(apart) == 1:
         return np.zeros((1, 2))
-    perplexity = min(30, len(apart) / 4 + 0.5)
-    return TSNE(metric="precomputed", init="random", perplexity=perplexity, max_iter=500, random_state=0).fit_transform(
-        apart
-    )
+    # The usual settings would fling the dots of a short list about.
+    scaled = {"perplexity": min(30, len(apart) / 4 + 0.5), "learning_rate": min(50, len(apart) / 12)}
+    layout = TSNE(metric="precomputed", init="random", max_iter=500, random_state=0, **scaled)
+    return layout.fit_transform(apart)

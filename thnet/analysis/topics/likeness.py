@@ -22,7 +22,7 @@ _CHARACTER = re.compile(r"[a-z]+|\d+|.")  # A Latin word counts as one, or any t
 # They tell a question's manner, not its subject, and yet are rare in the prose that jieba's table was counted on.
 _MANNER = re.compile(
     "请问|你好|您好|谢谢|麻烦|帮[忙我]|给我|我[要想能]|你们|一[下个]|[这那]个|怎[么样]|怎么[办样]|如何|为?什么|多少"
-    "|可以|能不能|可不可以|有没有|是不是|会不会|哪[里些儿]"
+    "|可以|能不能|可不可以|有没有|是不是|会不会|哪[里些儿]|还是|[吗呢吧啊呀的了]"
 )
 
 

@@ -85,7 +85,7 @@ def topic_map(tree: TopicTree, level: TopicLevel, chosen: Collection[int] = ()) 
         "xaxis": {"visible": False, "range": x_range},
         "yaxis": {"visible": False, "range": y_range},
         "annotations": labels,
-        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "margin": {"l": 0, "r": 0, "t": 26, "b": 0},  # The tools lie at the top.
         "height": MAP_HEIGHT,
         "dragmode": "select",
     }

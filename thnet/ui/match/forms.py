@@ -10,8 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from thnet.analysis.faq.answers import find_right_column
 from thnet.analysis.retrieval import DEFAULT_THRESHOLD, DEFAULT_TOP, for_matching
-from thnet.analysis.shortlist import check_task
-from thnet.analysis.topics.finding import check_size
+from thnet.analysis.shortlist import check_size, check_task
 from thnet.inference.matcher import Matcher
 from thnet.language import t
 from thnet.tables.faq import FaqTable
@@ -140,6 +139,7 @@ def _duplicates_form() -> None:
         help_text = t("The least probability that counts as the same. Raise it for fewer and safer results.")
         threshold = parts.threshold_slider(matcher.task.threshold, key="group_threshold", help=help_text)
         if chosen and _start_button(t("Group the sentences"), DUPLICATES_TAB, key="group_start"):
+            check_size(chosen.sentences.texts(), matcher.max_length)
             starting.start_grouping(frame.setup(), chosen.sentences, threshold)
 
 

@@ -34,7 +34,7 @@ def show_check(job: Job) -> None:
     parts.show_warnings(checked.warnings)
     findings_tab, quality_tab = st.tabs([t("Findings: {count:,}", count=len(checked.findings)), t("Quality")])
     with findings_tab, guard():
-        _show_findings(checked)
+        _show_findings(checked, key=f"{job.id}_kind")
     with quality_tab, guard():
         if isinstance(checked.measurement, Message):
             st.info(plain(checked.measurement))
@@ -52,7 +52,7 @@ def show_figures(measurement: FaqMeasurement, threshold: float) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         section(t("All figures"), tables.figure_basis(measurement, threshold))
-        parts.show_table(tables.figure_table(figures), visible=len(FIGURE_TITLES))
+        st.table(dict(tables.figure_table(figures)), border="horizontal", hide_index=True)
     with right:
         section(t(tables.CURVE), t(tables.CURVE_HELP))
         curve = charts.threshold_curve(measurement, threshold)
@@ -60,15 +60,13 @@ def show_figures(measurement: FaqMeasurement, threshold: float) -> None:
         chart_downloads(curve, "threshold", key="match_curve")
 
 
-def _show_findings(checked: CheckedFaq) -> None:
+def _show_findings(checked: CheckedFaq, *, key: str) -> None:
     by_kind = {kind: [finding for finding in checked.findings if finding.kind == kind] for kind in KIND_TITLES}
     titles = {kind: f"{t(title)} ({len(by_kind[kind]):,})" for kind, title in KIND_TITLES.items()}
-    first = next((kind for kind in by_kind if by_kind[kind]), next(iter(by_kind)))
+    first = next((place for place, findings in enumerate(by_kind.values()) if findings), 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = st.pills(
-            t("Show"), titles, default=first, required=True, format_func=titles.__getitem__, key="check_kind"
-        )
-        findings = by_kind[kind or first]
+        kind = st.selectbox(t("Show"), titles, first, titles.__getitem__, key=key, width=380)
+        findings = by_kind[kind]
         columns = tables.finding_table(checked.faq, findings)
         header, rows = [title for title, _ in columns], list(zip(*(cells for _, cells in columns), strict=True))
         label = t("Download {count:,}", count=len(findings))
@@ -77,9 +75,8 @@ def _show_findings(checked: CheckedFaq) -> None:
         st.success(t("Nothing of this kind was found."), icon=":material/check:")
         return
     shown = len(parts.limit_rows(np.arange(len(findings))))
-    _show_finding(
-        checked, findings[parts.pick_row(tables.finding_table(checked.faq, findings[:shown]), key="check_row")]
-    )
+    picked = parts.pick_row(tables.finding_table(checked.faq, findings[:shown]), key="check_row")
+    _show_finding(checked, findings[picked])
 
 
 def _show_finding(checked: CheckedFaq, finding: Finding) -> None:
