@@ -62,5 +62,5 @@ class MatchedQuestions:
 class CheckedFaq:
     faq: FaqTable
     findings: list[Finding]
-    measurement: FaqMeasurement | Message  # On its own phrasings, or why there is none.
+    measurement: FaqMeasurement | None  # On its own phrasings. If there is none, a warning says why.
     warnings: list[Message]

@@ -42,11 +42,8 @@ def match_report(found: MatchedQuestions, threshold: float, listed: np.ndarray, 
 def check_report(checked: CheckedFaq, threshold: float, *, model: str) -> Report:
     report = Report(t("Check of {faq}", faq=checked.faq.table.name))
     _add_paragraphs(report, checked.faq.describe(), model, *checked.warnings)
-    report.heading(t("Quality"))
-    if isinstance(checked.measurement, Message):
-        report.paragraph(checked.measurement)
-    else:
-        _add_figures(report.paragraph(tables.CROSS_VALIDATED), checked.measurement, threshold)
+    if checked.measurement:
+        _add_figures(report.heading(t("Quality")).paragraph(tables.CROSS_VALIDATED), checked.measurement, threshold)
     for kind, title in KIND_TITLES.items():
         findings = [finding for finding in checked.findings if finding.kind == kind]
         _add_table(report.heading(title), tables.finding_table(checked.faq, findings))

@@ -9,11 +9,10 @@ from thnet.analysis.faq.checking import KIND_TITLES, Finding
 from thnet.analysis.faq.measuring import FIGURE_TITLES, FaqMeasurement
 from thnet.analysis.matched import CheckedFaq
 from thnet.language import t
-from thnet.messages import Message
 from thnet.reports.match import charts, tables
 from thnet.reports.match.report import check_report
 from thnet.tables.writer import write_table
-from thnet.ui.display import guard, plain, section
+from thnet.ui.display import guard, section
 from thnet.ui.downloads import chart_downloads, report_button
 from thnet.ui.match import parts
 from thnet.ui.widgets import kept
@@ -32,13 +31,12 @@ def show_check(job: Job) -> None:
             lambda: check_report(checked, threshold, model=job.setup.line()), "check.html", key="check_report"
         )
     parts.show_warnings(checked.warnings)
-    findings_tab, quality_tab = st.tabs([t("Findings: {count:,}", count=len(checked.findings)), t("Quality")])
-    with findings_tab, guard():
+    titles = [t("Findings: {count:,}", count=len(checked.findings)), t("Quality")]
+    tabs = st.tabs(titles if checked.measurement else titles[:1])
+    with tabs[0], guard():
         _show_findings(checked, key=f"{job.id}_kind")
-    with quality_tab, guard():
-        if isinstance(checked.measurement, Message):
-            st.info(plain(checked.measurement))
-        else:
+    if checked.measurement:
+        with tabs[1], guard():
             st.text(t(tables.CROSS_VALIDATED))
             show_figures(checked.measurement, threshold)
 

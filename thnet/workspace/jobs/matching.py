@@ -61,7 +61,6 @@ class MatchNotes(Record):
 class CheckNotes(Record):
     findings: list[Finding]
     warnings: list[Message]
-    not_measured: Message | None  # Why the FAQ could not be tried on its own phrasings.
 
 
 def match_upload(job: Job, progress: Progress) -> None:
@@ -101,18 +100,19 @@ def check_upload(job: Job, progress: Progress) -> None:
     table = request.faq.open(job.folder / FAQ)
     faq = learn(load_matcher(job, progress), table, request.learnt_before, progress)
     findings = check_faq(faq, progress=progress)
+    measurement, warnings = None, faq_warnings(table, faq.notes)
     try:
-        measurement, not_measured = cross_validate(faq, progress=progress), None
-    except THNetError as error:
-        measurement, not_measured = None, error.message
-    notes = CheckNotes(findings=findings, warnings=faq_warnings(table, faq.notes), not_measured=not_measured)
+        measurement = cross_validate(faq, progress=progress)
+    except THNetError as error:  # The findings are still good.
+        warnings.append(error.message)
+    notes = CheckNotes(findings=findings, warnings=warnings)
     save_archive(job.folder / RESULTS, notes, **_measured_arrays(measurement))
 
 
 def load_checked(job: Job) -> CheckedFaq:
     faq = job.parameters_as(CheckRequest).faq.open(job.folder / FAQ)
     with open_archive(job.folder / RESULTS, CheckNotes) as (stored, arrays):
-        return CheckedFaq(faq, stored.findings, _measurement(arrays) or stored.not_measured, stored.warnings)
+        return CheckedFaq(faq, stored.findings, _measurement(arrays), stored.warnings)
 
 
 def _row_by_row(stored: StoredFaq, path: Path) -> FaqTable:
