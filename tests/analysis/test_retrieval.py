@@ -191,6 +191,12 @@ def test_other_facts_are_no_match_in_a_task_that_asks_for_the_same_facts(base):
     assert hits.probabilities[1, hits.entries[1] == 5] == 0
 
 
+def test_an_entry_whose_own_phrasings_state_different_facts_answers_any(base):
+    alarm = ["定一个7点的闹钟", "帮我设8点半的闹钟", "6点叫我起床"]
+    hits = Faq(base.with_task("general"), [*SHOP, alarm]).search(["定一个9点的闹钟"])
+    assert (hits.entries[0, 0], hits.matched()[0]) == (5, True)
+
+
 def test_an_own_word_is_the_word_that_it_stands_for_on_either_side(base):
     matcher = base.with_words({"小票儿": {"same_as": "发票"}})
     hits = Faq(matcher, ["怎么开小票儿", "发票丢了", "几点开门"]).search(["怎么开发票", "小票儿丢了"], top=1)

@@ -120,7 +120,7 @@ class Faq:
         twins = contenders & contenders[questions, first, None]
         twins[questions, first] = False
         leaders = [self.phrasings[row] for row in evidence.closest[questions, first][np.nonzero(twins)[0]]]
-        twins[twins] = self.phrasings.same_as(leaders, evidence.closest[twins]) >= _TWINS
+        twins[twins] = self.phrasings.likeness(leaders, evidence.closest[twins]) >= _TWINS
         twins[questions, first] = True
         # Each keeps its distance from the first, so the order stays.
         gain = np.minimum((probabilities * twins).sum(1), 1) - probabilities[questions, first]

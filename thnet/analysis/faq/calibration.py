@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import entr, expit, log_softmax, softmax
 
-from thnet.analysis.faq.evidence import SHORTLIST, Evidence
+from thnet.analysis.faq.evidence import SHORTLIST, SIGNALS, Evidence
 from thnet.analysis.faq.trials import OUTSIDE
 from thnet.analysis.shortlist import UNREAD
 
@@ -49,11 +49,11 @@ class Calibration:
         return Calibration(ranking, _fit_gate(inputs, listed, weights, self.gate))
 
     def _shares(self, evidence: Evidence) -> np.ndarray:
-        return softmax(_standard(evidence) @ self.ranking + _handicaps(evidence), axis=1)
+        return softmax(_standard(evidence) @ self.ranking + _fixed_merits(evidence), axis=1)
 
 
 # From `python -m benchmarks.faq_prior`.
-PRIOR = Calibration(ranking=np.array([2.02, 1.39, -0.04, 0.12]), gate=np.array([0.9, 0.79, 0.13, -0.22, -0.11, 2.33]))
+PRIOR = Calibration(ranking=np.array([2.2, 1.18, -0.58, -0.09]), gate=np.array([0.77, 0.88, 0.12, -0.0, -0.01, 2.32]))
 
 
 def _question_weights(right: np.ndarray) -> np.ndarray:
@@ -67,9 +67,11 @@ def _standard(evidence: Evidence) -> np.ndarray:
     return (evidence.signals - _USUAL[:-1]) / _SPREAD[:-1]
 
 
-def _handicaps(evidence: Evidence) -> np.ndarray:
+def _fixed_merits(evidence: Evidence) -> np.ndarray:
+    """What counts the same in every FAQ. Among near copies of a question, the last hundredths of cosine decide."""
+    nearness = -2 * np.log(1.02 - evidence.signals[..., SIGNALS.index("vector")])
     judged = (evidence.entries != UNREAD) & (np.arange(evidence.entries.shape[1]) < SHORTLIST)
-    return np.select([evidence.eligible, judged], [0, _RULED_OUT], _NEVER)
+    return nearness + np.select([evidence.eligible, judged], [0, _RULED_OUT], _NEVER)
 
 
 def _gate_inputs(evidence: Evidence, shares: np.ndarray) -> np.ndarray:
@@ -80,10 +82,10 @@ def _gate_inputs(evidence: Evidence, shares: np.ndarray) -> np.ndarray:
 
 
 def _fit_ranking(evidence: Evidence, is_right: np.ndarray, weights: np.ndarray, start: np.ndarray) -> np.ndarray:
-    signals, handicaps = _standard(evidence), _handicaps(evidence)
+    signals, fixed = _standard(evidence), _fixed_merits(evidence)
 
     def loss(ranking: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(signals @ ranking + handicaps, axis=1)
+        logs = log_softmax(signals @ ranking + fixed, axis=1)
         errors = weights[:, None] * (np.exp(logs) - is_right)
         return -weights @ (logs * is_right).sum(1), np.einsum("qp,qps->s", errors, signals)
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from thnet.inference.encoded import Encoded
 SHORTLIST = 10  # Entries that the pair network judges, each by its two closest phrasings.
 OVERLAP_WEIGHT = 0.2  # Of shared characters in a phrasing's closeness; the sentence vectors have the rest.
 SIGNALS = ("centre", "pair", "vector", "characters")
+_WITNESSES = 200  # Of an entry's phrasings, those that can show it to cover both sides of a difference.
 _CELLS = 2**22  # Similarities that are held at once.
 
 
@@ -109,11 +109,8 @@ def _judge(queries: Sequence[Encoded], phrasings: EncodedPhrasings, lists: _Shor
     pair[:, :SHORTLIST] = _pair_logits(queries, phrasings, judged).mean(-1)
     identical, eligible = np.zeros((2, *closest.shape), bool)
     for question, place in np.ndindex(judged.shape[:2]):
-        query, row = queries[question], closest[question, place]
-        identical[question, place] = query.text == phrasings.texts[row]
-        other_facts = phrasings.matcher.conflicts([query], [phrasings[row]])[0]
-        opposite = _asks_the_opposite(query.text, phrasings, judged[question, place])
-        eligible[question, place] = not other_facts and not opposite
+        identical[question, place] = queries[question].text == phrasings.texts[closest[question, place]]
+        eligible[question, place] = not _ruled_out(queries[question], phrasings, judged[question, place])
     signals = np.stack([(lists.signals | {"pair": pair})[name] for name in SIGNALS], axis=-1)
 
     def padded(array: np.ndarray, filler: int = 0) -> np.ndarray:
@@ -127,15 +124,25 @@ def _pair_logits(queries: Sequence[Encoded], phrasings: EncodedPhrasings, rows: 
     """The network's logit for each query and each of its rows. A pair that is listed twice is judged once."""
     asked = np.column_stack([np.arange(len(queries)).repeat(rows[0].size), rows.ravel()])
     pairs, positions = np.unique(asked, axis=0, return_inverse=True)
-    same = phrasings.same_as([queries[question] for question in pairs[:, 0]], pairs[:, 1])
+    same = phrasings.likeness([queries[question] for question in pairs[:, 0]], pairs[:, 1])
     return logit(same.clip(1e-4, 1 - 1e-4))[positions].reshape(rows.shape)
 
 
-def _asks_the_opposite(question: str, phrasings: EncodedPhrasings, rows: np.ndarray) -> bool:
-    """Whether the question reverses one of these rows of an entry, unless the entry itself holds both directions."""
-    texts, lexicon = phrasings.texts, phrasings.matcher.lexicon
-    reversed_texts = [texts[row] for row in rows if opposed(question, texts[row], lexicon)]
-    if not reversed_texts:
-        return False
-    own = [texts[row] for row in phrasings.rows_of(phrasings.owners[rows[0]])]
-    return not any(opposed(text, other, lexicon) for text, other in product(reversed_texts, own))
+def _ruled_out(query: Encoded, phrasings: EncodedPhrasings, rows: np.ndarray) -> bool:
+    """Whether the question reverses an entry's closest rows, or states other facts in a task that asks for the same.
+
+    Neither counts if the entry's own phrasings differ in that way: then the FAQ says that one answer serves both.
+    """
+    texts, matcher = phrasings.texts, phrasings.matcher
+    own = phrasings.rows_of(phrasings.owners[rows[0]])[:_WITNESSES]
+
+    def reverses(sentence: str, others: Iterable[int]) -> list[int]:
+        return [row for row in others if opposed(sentence, texts[row], matcher.lexicon)]
+
+    def contradicts(sentence: Encoded, others: Iterable[int]) -> bool:
+        return any(matcher.conflicts([sentence], [phrasings[row]])[0] for row in others)
+
+    reversed_rows = reverses(query.text, rows)
+    if reversed_rows and not any(reverses(texts[row], own) for row in reversed_rows):
+        return True
+    return contradicts(query, rows[:1]) and not contradicts(phrasings[rows[0]], own)

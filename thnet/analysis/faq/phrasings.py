@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import cast
 
@@ -79,9 +79,12 @@ class EncodedPhrasings:
 
     def __init__(self, matcher: Matcher, phrasings: Phrasings, vectors: WordVectors) -> None:
         self.matcher = matcher
+        self._network = matcher.with_task(matcher.task.name)  # A copy, without the rule about facts.
+        self._network.task = replace(matcher.task, exact_facts=False)
         self.texts = phrasings.texts
         self.owners, self.numbers = np.array(phrasings.owners), np.array(phrasings.numbers)
         self._written, self._vectors = phrasings.written, vectors
+        self._starts = np.searchsorted(self.owners, np.arange(self.owners[-1] + 2)).tolist()
         self._read = cache(matcher.inputs.read)
 
     def __getitem__(self, row: int) -> Encoded:
@@ -104,11 +107,11 @@ class EncodedPhrasings:
         )
 
     def rows_of(self, entry: int) -> range:
-        return range(*np.searchsorted(self.owners, [entry, entry + 1]))
+        return range(self._starts[entry], self._starts[entry + 1])
 
-    def same_as(self, sentences: Sequence[Encoded], rows: np.ndarray) -> np.ndarray:
-        """The pair network's probability that each sentence means the same as its row."""
-        return self.matcher.compare(sentences, [self[row] for row in rows])[:, self.matcher.task.positive]
+    def likeness(self, sentences: Sequence[Encoded], rows: np.ndarray) -> np.ndarray:
+        """The pair network's probability that each sentence means the same as its row, whatever their facts."""
+        return self._network.compare(sentences, [self[row] for row in rows])[:, self.matcher.task.positive]
 
 
 def encode_questions(matcher: Matcher, texts: Sequence[Text]) -> list[Encoded | Message]:
