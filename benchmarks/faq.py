@@ -29,7 +29,7 @@ from thnet.tables.reader import open_table
 SEEDS = (0, 1, 2)
 FIVE, REMOVED, ONE, ALL = TRIALS = ("five", "quarter-removed", "one", "all")
 METHODS = ("thnet", "thnet-unnamed", "tfidf-nearest", "tfidf-ridge", "setfit", "release")
-ONLY_IN = {"setfit": [FIVE], "thnet-unnamed": [FIVE, ONE]}
+ONLY_IN = {"setfit": [FIVE], "thnet-unnamed": [FIVE, ONE], "release": [ONE, ALL]}
 
 Method = Callable[[Rows, list[str]], Answers]
 

@@ -26,7 +26,7 @@ from thnet.inference.encoded import Encoded
 from thnet.inference.matcher import Matcher
 
 # Entries, and phrasings of each.
-SHAPES = [(1_000, 1), (1_000, 3), (30, 1), (30, 2), (30, 5), (30, 5), (8, 1), (8, 3), (3, 1), (3, 3), (1, 1), (1, 3)]
+SHAPES = [(1_000, 1), (1_000, 3), (30, 1), (30, 2), (30, 5), (30, 20), (8, 1), (8, 3), (3, 1), (3, 3), (1, 1), (1, 3)]
 QUESTIONS = 200  # With an entry, for each FAQ.
 
 Meanings = list[list[str]]  # Each with its phrasings.

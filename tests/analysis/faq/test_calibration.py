@@ -10,6 +10,7 @@ def simulate(truth, count, seed):
     """Questions whose right entries are drawn with the probabilities that `truth` gives them."""
     chance, shape = np.random.default_rng(seed), (count, 10)
     signals = chance.normal([0.2, -2, 0.6, 0.2], [0.15, 2, 0.1, 0.1], (*shape, len(SIGNALS)))
+    signals[..., SIGNALS.index("vector")] %= 1  # A cosine.
     entries = np.tile(np.arange(10), (count, 1))
     evidence = Evidence(entries, entries, signals, np.zeros(shape, bool), np.ones(shape, bool))
     drawn = (chance.random((count, 1)) > truth.probabilities(evidence).cumsum(1)).sum(1)

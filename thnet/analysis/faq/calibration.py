@@ -2,7 +2,7 @@
 
 It is the chance that the right entry is on the shortlist at all, times the entry's share among those on it. Both are
 logistic models of the signals. Their weights start from those that suit FAQs at large, and move as far as an FAQ's
-trials on itself give reason to: broad intents come to trust their centres, and narrow entries the pair network.
+trials on itself give reason to: broad intents come to trust the classifier, and narrow entries the pair network.
 """
 
 from __future__ import annotations

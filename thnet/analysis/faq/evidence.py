@@ -12,14 +12,14 @@ from scipy.special import logit
 
 from thnet.analysis.faq.actions import opposed
 from thnet.analysis.faq.phrasings import NAME, EncodedPhrasings
-from thnet.analysis.faq.space import CHARACTER_SHARE, Centroids, Features, Space
+from thnet.analysis.faq.space import CHARACTER_SHARE, Classifier, Features, Space
 from thnet.analysis.shortlist import UNREAD
 from thnet.chunks import chunks
 from thnet.inference.encoded import Encoded
 
 SHORTLIST = 10  # Entries that the pair network judges, each by its two closest phrasings.
 OVERLAP_WEIGHT = 0.2  # Of shared characters in a phrasing's closeness; the sentence vectors have the rest.
-SIGNALS = ("centre", "pair", "vector", "characters")
+SIGNALS = ("classifier", "pair", "vector", "characters")
 _WITNESSES = 200  # Of an entry's phrasings, those that can show it to cover both sides of a difference.
 _CELLS = 2**22  # Similarities that are held at once.
 
@@ -34,7 +34,7 @@ class Learnt:
     vectors: np.ndarray  # (phrasings, width)
     grams: csr_array  # (grams, phrasings), scaled so that a point's product with them is a cosine.
     space: Space
-    centroids: Centroids
+    classifier: Classifier
 
     @classmethod
     def fit(cls, phrasings: EncodedPhrasings, rows: np.ndarray) -> Learnt:
@@ -43,8 +43,8 @@ class Learnt:
         points = space.place(features)
         entries, starts, owners = np.unique(phrasings.owners[rows], return_index=True, return_inverse=True)
         grams = (points.sparse.T / CHARACTER_SHARE).tocsr()
-        centroids = Centroids.fit(points, owners)
-        return cls(rows, entries, np.append(starts, len(rows)), features.vectors, grams, space, centroids)
+        classifier = Classifier.fit(points, owners)
+        return cls(rows, entries, np.append(starts, len(rows)), features.vectors, grams, space, classifier)
 
 
 class Evidence(NamedTuple):
@@ -78,7 +78,7 @@ def gather_evidence(
 
 
 def _shortlist(queries: Sequence[Encoded], learnt: Learnt, places: int) -> _Shortlists:
-    """The entries whose centres and phrasings are closest."""
+    """The entries that the classifier and their closest phrasings speak for."""
     features = Features.of([query.word_vectors for query in queries], [query.text for query in queries])
     points = learnt.space.place(features)
     by_vector = features.vectors @ learnt.vectors.T  # (questions, phrasings), as are the next two.
@@ -88,14 +88,14 @@ def _shortlist(queries: Sequence[Encoded], learnt: Learnt, places: int) -> _Shor
     def best_of_entry(similarities: np.ndarray) -> np.ndarray:
         return np.maximum.reduceat(similarities, learnt.starts[:-1], axis=1)
 
-    centre, nearest = learnt.centroids.reach(points), best_of_entry(closeness)
-    promise = np.where(nearest > 0.9999, np.inf, centre + nearest)  # A phrasing always finds its own entry.
+    scores, nearest = learnt.classifier.scores(points), best_of_entry(closeness)
+    promise = np.where(nearest > 0.9999, np.inf, scores + nearest)  # A phrasing always finds its own entry.
     chosen = np.argsort(-promise, axis=1, kind="stable")[:, :places]
     closest = np.zeros((*chosen.shape, 2), int)
     for (question, place), entry in np.ndenumerate(chosen):
         start, end = learnt.starts[entry], learnt.starts[entry + 1]
         closest[question, place] = start + np.argsort(-closeness[question, start:end], kind="stable")[:2]
-    signals = {"centre": centre, "vector": best_of_entry(by_vector), "characters": best_of_entry(by_characters)}
+    signals = {"classifier": scores, "vector": best_of_entry(by_vector), "characters": best_of_entry(by_characters)}
     signals = {name: np.take_along_axis(values, chosen, axis=1) for name, values in signals.items()}
     return _Shortlists(learnt.entries[chosen], learnt.rows[closest], signals)
 

@@ -1,4 +1,4 @@
-"""Sentences as points, and the directions that an FAQ shows to mean nothing."""
+"""Sentences as points, and a classifier of them that is solved, not trained."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 
 CHARACTER_SHARE = 0.38  # Of the product of two points; the sentence vectors have the rest.
-SAMPLE = 1_500  # Phrasings that the noise is learnt from. Time grows with its cube.
-RIDGE = 0.25  # A direction with less spread than this within the entries is hardly discounted.
-_MOST_DISCOUNTS = 2**24  # So an FAQ of very many entries has a smaller sample.
+SAMPLE = 2_500  # Phrasings that the classifier is fitted to. Time grows with its cube.
+RIDGE = 0.3  # A direction in which the phrasings spread less than this hardly counts.
+_MOST_WEIGHTS = 2**24  # So an FAQ of very many entries has a smaller sample.
 _SHORTEST = 0.02  # Of a centre's squared length. Phrasings with nothing in common must not attract every question.
 _UNSEEN = 3  # The origin is a mean over this many more vectors of zeros, or an FAQ of one phrasing would sit on it.
 _GRAMS = HashingVectorizer(
@@ -85,42 +85,47 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Centroids:
-    """The entries' centres, with a product that discounts the ways in which phrasings of one entry differ.
+class Classifier:
+    """A blend of two linear scores of a point for each entry, both about 1 at its phrasings and 0 far from them.
 
-    This is linear discriminant analysis. With R the phrasings less their entries' centres, the product of x and m is
-    x·(I + RᵀR / RIDGE)⁻¹·m, which Woodbury's identity turns into x·m - x·Rᵀ(RRᵀ + RIDGE·I)⁻¹R·m. So only products of
+    *Reach* is linear discriminant analysis, which is the better with few phrasings. With R the phrasings less their
+    entries' centres, the product of a point x and a centre m is x·(I + RᵀR / RIDGE)⁻¹·m. It discounts the ways in which
+    phrasings of one entry differ. Woodbury's identity makes it x·m - x·Rᵀ(RRᵀ + RIDGE·I)⁻¹R·m, so only products of
     sentences are needed, never a matrix as wide as the grams. Where each entry has one phrasing, R is empty.
+
+    The *vote* is ridge regression on the entries, which also learns what tells them apart and is the better with many.
     """
 
     centres: Points
-    sample: Points  # The phrasings that R is made from.
+    sample: Points  # The phrasings that R and the regression are made from.
     discounts: np.ndarray  # (sample, entries): times a point's products with the sample, the second term above.
     squared_lengths: np.ndarray  # (entries,): each centre's product with itself.
+    votes: np.ndarray  # (sample, entries), or empty where they have no share.
 
     @classmethod
-    def fit(cls, points: Points, owners: np.ndarray) -> Centroids:
+    def fit(cls, points: Points, owners: np.ndarray) -> Classifier:
         """owners: (points,): the entry of each, rising from 0 without gaps."""
-        centres = points.means(owners)
-        chosen = _choose_sample(owners)
-        sample, groups = points[chosen], np.unique(owners[chosen], return_inverse=True)[1]
+        centres, chosen = points.means(owners), _choose_sample(owners)
+        sample = points[chosen]
+        groups = np.unique(owners[chosen], return_inverse=True)[1]
 
         def less_centres(rows: np.ndarray) -> np.ndarray:
             return rows - (_averaging(groups) @ rows)[groups]
 
-        gram = less_centres(less_centres(sample.dot(sample)).T)
-        products = less_centres(sample.dot(centres))
-        discounts = cho_solve(cho_factor(gram + RIDGE * np.eye(len(chosen), dtype=np.float32)), products)
+        gram, products = sample.dot(sample), less_centres(sample.dot(centres))
+        discounts = _solve_ridge(less_centres(less_centres(gram).T), products)
         lengths = centres.squared_lengths() - np.einsum("se,se->e", products, discounts)
-        return cls(centres, sample, discounts, lengths.clip(min=_SHORTEST))
+        votes = np.zeros(0)
+        if _vote_share(len(chosen), len(lengths)):
+            votes = _solve_ridge(gram, np.eye(len(lengths), dtype=np.float32)[owners[chosen]])
+        return cls(centres, sample, discounts, lengths.clip(min=_SHORTEST), votes)
 
-    def reach(self, points: Points) -> np.ndarray:
-        """(points, entries): how far each point goes towards each centre, which is at 1.
-
-        A broad entry's centre is near the origin, so it asks less of a question than a narrow one's does.
-        """
-        products = points.dot(self.centres) - points.dot(self.sample) @ self.discounts
-        return products / self.squared_lengths
+    def scores(self, points: Points) -> np.ndarray:
+        """(points, entries). A broad entry's centre is near the origin, so it is more easily reached."""
+        with_sample = points.dot(self.sample)
+        reach = (points.dot(self.centres) - with_sample @ self.discounts) / self.squared_lengths
+        share = _vote_share(*self.discounts.shape)
+        return (1 - share) * reach + share * with_sample @ self.votes if share else reach
 
 
 def places_in_groups(groups: np.ndarray) -> np.ndarray:
@@ -129,12 +134,22 @@ def places_in_groups(groups: np.ndarray) -> np.ndarray:
 
 
 def _choose_sample(owners: np.ndarray) -> np.ndarray:
-    """Phrasings of entries that have several, taken four at a time from each so that a large entry leaves room."""
-    rows = np.flatnonzero(np.bincount(owners)[owners] > 1)
-    turns = places_in_groups(owners)[rows] // 4
-    entry_order = np.random.default_rng(0).permutation(owners[-1] + 1)
-    size = min(SAMPLE, _MOST_DISCOUNTS // len(entry_order))
-    return rows[np.lexsort((entry_order[owners[rows]], turns))[:size]]
+    """Phrasings taken four at a time from each entry, so that a large one leaves room. Entries of one come last."""
+    sizes = np.bincount(owners)
+    if sizes.max() == 1:
+        return np.zeros(0, int)
+    entry_order = np.random.default_rng(0).permutation(len(sizes))
+    order = np.lexsort((entry_order[owners], sizes[owners] == 1, places_in_groups(owners) // 4))
+    return order[: min(SAMPLE, _MOST_WEIGHTS // len(sizes))]
+
+
+def _vote_share(sampled: int, entries: int) -> float:
+    """None up to 6 sampled phrasings an entry, and most from 30."""
+    return float(np.interp(sampled / entries, [6, 30], [0, 0.8]))
+
+
+def _solve_ridge(gram: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    return cho_solve(cho_factor(gram + RIDGE * np.eye(len(gram), dtype=np.float32)), targets)
 
 
 def _averaging(groups: np.ndarray) -> csr_array:
