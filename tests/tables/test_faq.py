@@ -105,6 +105,7 @@ def test_rows_that_only_look_related_stay_apart(table, text):
             [3, 1],
             {"entry": NO_COLUMN},
         ),
+        ("问题,关键句\n怎么退货,想退掉##退货\n几点开门,营业时间\n", "phrasings", [3, 2], {"phrasings": []}),
         ("问题,答案\n怎么退货,寄回\n想退掉,\n退货流程,\n几点开门,九点\n", "fill_down", [3, 1], {"fill_down": False}),
     ],
 )
@@ -120,6 +121,11 @@ def test_an_unclear_layout_gets_a_question_and_either_answer_is_followed(table, 
 def test_the_longer_column_is_not_taken_for_the_questions(table):
     with pytest.raises(UnclearLayout, match="Which column"):
         read_faq(table("事项,说明\n停车,请在订单页面点击申请\n补卡,请带上身份证到柜台\n", header=True))
+
+
+def test_entries_are_found_when_the_first_thousand_rows_show_no_repeat(table):
+    rows = "".join(f"第{entry}类的问法{k},{entry}\n" for k in range(2) for entry in range(1_200))
+    assert len(read_faq(table("text,label\n" + rows)).entries) == 1_200
 
 
 def test_rows_without_a_question_are_named(table):

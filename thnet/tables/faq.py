@@ -11,12 +11,11 @@ from pathlib import Path
 from thnet.messages import Message, THNetError
 from thnet.tables.cells import Cell, as_text
 from thnet.tables.columns import named
-from thnet.tables.faq_layout import FaqLayout, find_faq_layout
+from thnet.tables.faq_layout import MAX_PHRASINGS, FaqLayout, find_faq_layout
 from thnet.tables.names import ANSWER
 from thnet.tables.reader import Row, Table, open_table
 from thnet.tables.writer import write_table
 
-MAX_PHRASINGS = 100_000
 _SEPARATOR = re.compile(r"\r?\n|\r|[|｜]+|#{2,}")
 _LIST_SEPARATOR = re.compile(rf"{_SEPARATOR.pattern}|[;；]")  # In a column of further phrasings.
 # Questions that share such an answer have nothing else in common.

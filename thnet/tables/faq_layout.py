@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from thnet.messages import Message, THNetError
 from thnet.tables.cells import filled
@@ -15,9 +16,13 @@ from thnet.tables.columns import Choice, find_column, named
 from thnet.tables.names import ANSWER, IDENTIFIER, INTENT, LABEL, PHRASINGS, STANDARD, TEXT
 from thnet.tables.reader import Table
 
+MAX_PHRASINGS = 100_000
 NO_COLUMN = "none"  # As a choice: the FAQ has no such column.
 
 _ASKS = re.compile(r"[?？吗嗎呢]\s*$|怎[么麼样樣]|如何|咋|什[么麼]|啥|哪|多[少久]|能不能|可不可以|是否|^我[想要]")
+_SEVERAL = re.compile(r"[|｜]|##")
+_ABOUT_ASKING = re.compile("[问問]法|[说說]法|相似|同义|别名|phras|synonym|alias", re.IGNORECASE)
+_MOSTLY = 0.9  # Values that are fewer than this share of the rows count as repeated.
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -47,6 +52,8 @@ def find_faq_layout(
     fill_down: bool | None = None,
 ) -> FaqLayout:
     """What is not given is found, or asked for with `UnclearLayout`. `phrasings` may be empty, `entry` NO_COLUMN."""
+    # The first rows can mislead: in a long FAQ, they may all be one entry, or no two of them.
+    table = replace(table, sample=list(islice(table.rows(), MAX_PHRASINGS)))
     more = None if phrasings is None else [find_column(table, c) for c in phrasings if c != NO_COLUMN]
     key = None if entry in (None, NO_COLUMN) else find_column(table, entry)
     first = _find_question(table, taken={key, *(more or [])}) if question is None else find_column(table, question)
@@ -59,7 +66,9 @@ def find_faq_layout(
         _ask_about_phrasings(table, layout)
     if entry is None and layout.entry is None:
         _ask_about_entry(table, layout)
-    return replace(layout, fill_down=_find_fill_down(table, layout) if fill_down is None else fill_down)
+    if layout.entry is None:
+        return layout
+    return replace(layout, fill_down=_find_fill_down(table, layout, layout.entry) if fill_down is None else fill_down)
 
 
 def _find_question(table: Table, *, taken: set[int | None]) -> int:
@@ -95,7 +104,7 @@ def _find_entry(table: Table, layout: FaqLayout) -> int | None:
 
 def _ask_about_phrasings(table: Table, layout: FaqLayout) -> None:
     used = {layout.question, *layout.phrasings, layout.entry}
-    doubtful = [column for column in _unnamed_text(table) if column not in used and _holds_questions(table, column)]
+    doubtful = [column for column in _unnamed_text(table) if column not in used and _may_hold_phrasings(table, column)]
     if doubtful:
         message = Message(
             "Does the column “{column}” of {file} hold more ways to ask each question?",
@@ -120,19 +129,17 @@ def _ask_about_entry(table: Table, layout: FaqLayout) -> None:
             raise UnclearLayout(message, choice="entry", guess=replace(layout, entry=column))
 
 
-def _find_fill_down(table: Table, layout: FaqLayout) -> bool:
+def _find_fill_down(table: Table, layout: FaqLayout, column: int) -> bool:
     """Merged cells that were saved as CSV leave each value once, with blanks under it."""
-    if layout.entry is None:
-        return False
-    values = _values(table, layout.entry)
+    values = _values(table, column)
     if len(set(values)) < len(values) or len(values) > 0.7 * len(table.sample):
         return False
-    if layout.entry in named(table, INTENT):
+    if column in named(table, INTENT):
         return True
     message = Message(
         "Many rows of {file} are blank in the column “{column}”. Do they belong to the entry above them?",
         file=table.name,
-        column=table.columns[layout.entry],
+        column=table.columns[column],
     )
     raise UnclearLayout(message, choice="fill_down", guess=replace(layout, fill_down=True))
 
@@ -140,7 +147,7 @@ def _find_fill_down(table: Table, layout: FaqLayout) -> bool:
 def _could_name_entries(table: Table, column: int, layout: FaqLayout) -> bool:
     """Whether its values repeat, and rows that share one agree in all other text but their questions."""
     values = _values(table, column)
-    if not 1 < len(set(values)) <= 0.7 * len(table.sample):
+    if not 1 < len(set(values)) < _MOSTLY * len(table.sample):
         return False
     others = [c for c in [*_unnamed_text(table), *named(table, ANSWER)] if c != layout.question]
     rows = [row for row in table.sample if row.text(column).strip()]
@@ -151,6 +158,11 @@ def _unnamed_text(table: Table) -> list[int]:
     """The columns of text whose names do not say what they are for."""
     known = named(table, "|".join([STANDARD, TEXT, PHRASINGS, INTENT, ANSWER, IDENTIFIER]))
     return [c for c in range(len(table.columns)) if c not in known and _share(table, c, _LETTER) > 0.5]
+
+
+def _may_hold_phrasings(table: Table, column: int) -> bool:
+    by_name = _ABOUT_ASKING.search(table.columns[column])
+    return bool(by_name) or _holds_questions(table, column) or _share(table, column, _SEVERAL) >= 0.3
 
 
 def _holds_questions(table: Table, column: int) -> bool:
