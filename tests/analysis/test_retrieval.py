@@ -100,6 +100,11 @@ def test_a_plain_list_that_asks_one_thing_in_several_ways_still_answers_it(base)
     assert hits.probabilities[0, 0] > 0.8 > 0.1 > hits.probabilities[0, 3]
 
 
+def test_entries_that_differ_in_a_fact_are_never_both_right(base):
+    hits = Faq(base, ["100元的套餐怎么办理", "200元的套餐怎么办理", "几点开门"]).search(["套餐怎么办理"])
+    assert hits.probabilities.sum() <= 1
+
+
 def test_entries_that_repeat_a_question_are_all_found_in_their_order(base):
     hits = Faq(base, ["怎么退货", "几点开门", "怎麼退貨", "怎么退货"]).search(["怎么退货"], top=3)
     assert hits.entries.tolist() == [[0, 2, 3]]

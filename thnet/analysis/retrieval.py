@@ -108,10 +108,8 @@ class Faq:
         evidence = gather_evidence(queries, self.phrasings, self.learnt, places=max(top, SHORTLIST))
         probabilities = self._pool_twins(evidence, self.calibration.probabilities(evidence))
         order = np.argsort(-probabilities, axis=1, kind="stable")[:, :top]
-        entries, best, rows = (
-            np.take_along_axis(a, order, 1) for a in (evidence.entries, probabilities, evidence.closest)
-        )
-        return entries, best, self.phrasings.numbers[rows]
+        best = np.arange(len(queries))[:, None], order
+        return evidence.entries[best], probabilities[best], self.phrasings.numbers[evidence.closest[best]]
 
     def _pool_twins(self, evidence: Evidence, probabilities: np.ndarray) -> np.ndarray:
         """A plain list may ask one thing twice. Then both are right, and must not halve each other's probability."""
@@ -120,7 +118,7 @@ class Faq:
         twins = contenders & contenders[questions, first, None]
         twins[questions, first] = False
         leaders = [self.phrasings[row] for row in evidence.closest[questions, first][np.nonzero(twins)[0]]]
-        twins[twins] = self.phrasings.likeness(leaders, evidence.closest[twins]) >= _TWINS
+        twins[twins] = self.phrasings.likeness(leaders, evidence.closest[twins], exact_facts=True) >= _TWINS
         twins[questions, first] = True
         # Each keeps its distance from the first, so the order stays.
         gain = np.minimum((probabilities * twins).sum(1), 1) - probabilities[questions, first]

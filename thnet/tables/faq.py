@@ -90,12 +90,13 @@ def read_faq(source: Table | Path | str, layout: FaqLayout | None = None) -> Faq
         if above and _continues(row, layout) and (not answer or answer == as_text(above.cells[answers[0]]).strip()):
             entry = above
         else:
-            same_key = by_key.setdefault(_key(row, layout, answers) or phrasings[0], {})
+            key = _key(row, layout, answers)
+            same_key = by_key.setdefault(key or phrasings[0], {})
             entry = _entry_with(answer, same_key) or FaqEntry(list(row.cells))
             if not entry.phrasings:
                 entries.append(entry)
                 same_key[answer] = entry
-                entry.name = "" if layout.entry in (None, *answers) else row.text(layout.entry).strip()
+                entry.name = "" if layout.entry in answers else key
         _add(entry, row, phrasings)
         above = entry
     if not entries:

@@ -94,6 +94,7 @@ def _shortlist(queries: Sequence[Encoded], learnt: Learnt, places: int) -> _Shor
     closest = np.zeros((*chosen.shape, 2), int)
     for (question, place), entry in np.ndenumerate(chosen):
         start, end = learnt.starts[entry], learnt.starts[entry + 1]
+        # An only phrasing fills both places.
         closest[question, place] = start + np.argsort(-closeness[question, start:end], kind="stable")[:2]
     signals = {"classifier": scores, "vector": best_of_entry(by_vector), "characters": best_of_entry(by_characters)}
     signals = {name: np.take_along_axis(values, chosen, axis=1) for name, values in signals.items()}
@@ -124,7 +125,7 @@ def _pair_logits(queries: Sequence[Encoded], phrasings: EncodedPhrasings, rows: 
     """The network's logit for each query and each of its rows. A pair that is listed twice is judged once."""
     asked = np.column_stack([np.arange(len(queries)).repeat(rows[0].size), rows.ravel()])
     pairs, positions = np.unique(asked, axis=0, return_inverse=True)
-    same = phrasings.likeness([queries[question] for question in pairs[:, 0]], pairs[:, 1])
+    same = phrasings.likeness([queries[question] for question in pairs[:, 0]], pairs[:, 1], exact_facts=False)
     return logit(same.clip(1e-4, 1 - 1e-4))[positions].reshape(rows.shape)
 
 

@@ -51,7 +51,7 @@ def learn(matcher: Matcher, phrasings: Phrasings, *, keep: Path | None, progress
 
 def can_calibrate(phrasings: EncodedPhrasings) -> bool:
     """Whether trials say anything. With few entries, those left out cannot stand for all else that is asked."""
-    return np.count_nonzero(phrasings.sizes) >= FOLDS and bool(askable_rows(phrasings).any())
+    return bool(np.count_nonzero(phrasings.sizes) >= FOLDS and askable_rows(phrasings).any())
 
 
 def _learn(matcher: Matcher, phrasings: Phrasings, progress: Progress) -> Lesson:

@@ -79,8 +79,6 @@ class EncodedPhrasings:
 
     def __init__(self, matcher: Matcher, phrasings: Phrasings, vectors: WordVectors) -> None:
         self.matcher = matcher
-        self._network = matcher.with_task(matcher.task.name)  # A copy, without the rule about facts.
-        self._network.task = replace(matcher.task, exact_facts=False)
         self.texts = phrasings.texts
         self.owners, self.numbers = np.array(phrasings.owners), np.array(phrasings.numbers)
         self._written, self._vectors = phrasings.written, vectors
@@ -109,9 +107,11 @@ class EncodedPhrasings:
     def rows_of(self, entry: int) -> range:
         return range(self._starts[entry], self._starts[entry + 1])
 
-    def likeness(self, sentences: Sequence[Encoded], rows: np.ndarray) -> np.ndarray:
-        """The pair network's probability that each sentence means the same as its row, whatever their facts."""
-        return self._network.compare(sentences, [self[row] for row in rows])[:, self.matcher.task.positive]
+    def likeness(self, sentences: Sequence[Encoded], rows: np.ndarray, *, exact_facts: bool) -> np.ndarray:
+        """The probability that each sentence means the same as its row, with or without the rule about facts."""
+        matcher = self.matcher.with_task(self.matcher.task.name)  # A copy.
+        matcher.task = replace(matcher.task, exact_facts=exact_facts)
+        return matcher.compare(sentences, [self[row] for row in rows])[:, matcher.task.positive]
 
 
 def encode_questions(matcher: Matcher, texts: Sequence[Text]) -> list[Encoded | Message]:
