@@ -11,6 +11,7 @@ from thnet.analysis.faq.measuring import RANKS, FaqMeasurement, cross_validate, 
 from thnet.analysis.faq.trials import OUTSIDE
 from thnet.analysis.lists import SentenceList
 from thnet.analysis.retrieval import Faq, for_matching
+from thnet.analysis.tuned_pairs import TunedPairs, bare_form, pair_hash
 from thnet.inference.matcher import Matcher
 from thnet.messages import THNetError
 from thnet.paths import SAMPLES
@@ -73,6 +74,18 @@ def test_cross_validation_never_learns_the_phrasing_that_it_asks(base, entries):
     meaningless = cross_validate(Faq(base, [texts[k::10] for k in range(10)])).figures()
     assert meaningless.top1.value < 0.3
     assert meaningless.answered.value < 0.3
+
+
+def test_what_the_model_was_tuned_on_is_left_out_of_the_figures(base, entries, monkeypatch):
+    seen = [text for entry in entries for text in entry[:3]]
+    tuned = TunedPairs(frozenset(pair_hash([bare_form(text)]) for text in seen))
+    monkeypatch.setattr(TunedPairs, "of", lambda *checkpoints: tuned)
+    faq = Faq(base, entries)
+    assert (cross_validate(faq).right != OUTSIDE).sum() == 20
+    measurement = measure_faq(faq, [seen[0], "什么时候能发货"], [(0,), (0,)])
+    assert (measurement.figures().questions, measurement.tuned_on.tolist()) == (1, [0])
+    with pytest.raises(THNetError, match="tuned on all"):
+        measure_faq(faq, seen[:1], [(0,)])
 
 
 def test_an_faq_of_single_phrasings_cannot_be_cross_validated(base):
