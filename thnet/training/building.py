@@ -40,7 +40,8 @@ def build(
         inputs, network = _from_checkpoint(design, chosen)
     else:
         lexicon = load_lexicon(design.lexicon or "default")
-        segmenter = Segmenter(design.segmenter or "jieba", [*modern_words(), *lexicon.with_words(words or {}).own])
+        extended = lexicon.with_words(words or {})
+        segmenter = Segmenter(design.segmenter or "jieba", [*modern_words(), *extended.own, *extended.same_as])
         if design.encoder:
             config, tokenizer, network = _from_encoder(design.encoder, chosen)
         else:
@@ -75,6 +76,8 @@ def _from_encoder(name: str, chosen: dict[str, Any]) -> tuple[NetworkConfig, Tok
     tokenizer.no_padding()
     settings = source.config
     settings.num_hidden_layers = min(chosen.get("layers", settings.num_hidden_layers), settings.num_hidden_layers)
+    if getattr(settings, "layer_types", None):  # ModernBERT lists each layer's kind of attention.
+        settings.layer_types = settings.layer_types[: settings.num_hidden_layers]
     config = NetworkConfig(
         vocabulary_size=settings.vocab_size,
         pretrained={key: value for key, value in json.loads(settings.to_json_string(False)).items() if key[0] != "_"},
@@ -93,8 +96,11 @@ def _from_checkpoint(design: Design, chosen: dict[str, Any]) -> tuple[Inputs, Ne
     fixed = {"layers", "width"} if design.fresh_head else {"layers", "width", "head", "lstm"}
     if design.encoder or fixed & chosen.keys():
         raise THNetError("A model that starts from a checkpoint keeps its encoder, layers, width and head.")
+    old = checkpoint.inputs(lexicon=design.lexicon)
     config = replace(checkpoint.config, **chosen)
-    old, source, network = checkpoint.inputs(lexicon=design.lexicon), load_network(checkpoint), Network(config)
+    if not design.fresh_head:
+        config = replace(config, tasks=tuple(_continued(task, old.config) for task in config.tasks))
+    source, network = load_network(checkpoint), Network(config)
     if design.fresh_head:
         network.encoder = source.encoder.requires_grad_(False)
     else:
@@ -106,3 +112,9 @@ def _from_checkpoint(design: Design, chosen: dict[str, Any]) -> tuple[Inputs, Ne
         network.load_state_dict(source.state_dict())
     segmenter = Segmenter(design.segmenter, old.segmenter.words) if design.segmenter else old.segmenter
     return Inputs(config, segmenter, old.tokenizer, old.lexicon), network
+
+
+def _continued(task: Task, start: NetworkConfig) -> Task:
+    """A task that goes on from a graded one is graded too."""
+    origin = start.task_for(task.labels, preferred=task.name)
+    return replace(task, graded=True) if origin and origin.graded else task
