@@ -39,3 +39,14 @@ def test_the_retrieval_loss_wants_paraphrases_nearest():
     assert losses.retrieval(torch.cat([firsts, firsts]), same) < 1e-3
     assert losses.retrieval(torch.cat([firsts, firsts.roll(1, 0)]), same) > 10
     assert losses.retrieval(torch.cat([firsts, firsts.roll(1, 0)]), 0 * same) == 0
+
+
+def test_grouping_is_the_supervised_contrastive_loss():
+    vectors = functional.normalize(torch.randn(6, 4, generator=torch.Generator().manual_seed(0)), dim=-1)
+    groups = [0, 0, 0, 1, 1, 2]
+    powers = (10 * vectors @ vectors.T).exp().fill_diagonal_(0)
+    total = 0.0
+    for i, group in enumerate(groups):
+        partners = [j for j, other in enumerate(groups) if other == group and j != i]
+        total -= sum(math.log(powers[i, j] / powers[i].sum()) / len(partners) for j in partners)
+    assert losses.grouping(3 * vectors, torch.tensor(groups)).item() == pytest.approx(total / 6, rel=1e-5)

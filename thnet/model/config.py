@@ -64,6 +64,7 @@ class NetworkConfig:
     feed_forward: int = 512
     lstm: int = 128
     dropout: float = 0.1
+    reads_cosine: bool = False  # Whether the rich head also gets the cosine of the two sentence vectors
     max_length: int = 256  # Characters of a sentence's normal form
 
     @property

@@ -64,8 +64,10 @@ class RichHead(nn.Module):
         self.lstm = BiLSTM(width, config.lstm)
         self.summary = nn.Sequential(nn.Linear(2 * (width + 2 * config.lstm), width), nn.LayerNorm(width))
         self.two_way = [task.two_way for task in config.tasks]
+        self.reads_cosine = config.reads_cosine
+        features = 3 * width + config.reads_cosine
         self.classifiers = nn.ModuleList(
-            _classifier(3 * width, width, len(task.labels), config.dropout) for task in config.tasks
+            _classifier(features, width, len(task.labels), config.dropout) for task in config.tasks
         )
 
     def forward(self, sides: Sides) -> Tensor:
@@ -74,10 +76,17 @@ class RichHead(nn.Module):
         compared = self.dropout(functional.relu(compared + self.cues(word_cues(sides))))
         states = torch.cat([compared, self.lstm(compared, sides.real)], dim=-1)
         first, second = self.summary(pool(states, sides.real)).chunk(2)
-        unordered = torch.cat([first + second, (first - second).abs(), first * second], dim=-1)
-        ordered = torch.cat([first, second, first * second], dim=-1)
+        closeness = [sentence_closeness(sides)] if self.reads_cosine else []
+        unordered = torch.cat([first + second, (first - second).abs(), first * second, *closeness], dim=-1)
+        ordered = torch.cat([first, second, first * second, *closeness], dim=-1)
         features = [unordered if two_way else ordered for two_way in self.two_way]
         return torch.cat([classify(given) for classify, given in zip(self.classifiers, features, strict=True)], dim=-1)
+
+
+def sentence_closeness(sides: Sides) -> Tensor:
+    """The cosine of the two sentence vectors, stretched so that one feature can count among hundreds: (pairs, 1)."""
+    first, second = functional.normalize((sides.words * sides.real[..., None]).sum(1), dim=-1).chunk(2)
+    return 20 * ((first * second).sum(-1, keepdim=True) - 0.7)
 
 
 def word_cues(sides: Sides) -> Tensor:

@@ -32,3 +32,15 @@ def retrieval(sentences: Tensor, same: Tensor) -> Tensor:
     cosines = _SHARPNESS * first @ second.T
     found = cosines.log_softmax(0).diagonal() + cosines.log_softmax(1).diagonal()
     return -(same * found).sum() / (2 * torch.clamp(same.sum(), min=1))
+
+
+def grouping(sentences: Tensor, groups: Tensor) -> Tensor:
+    """Each sentence should be nearer to the others of its group than to the rest (Khosla et al. 2020).
+
+    sentences: (count, width). groups: (count,), a number for each group.
+    """
+    vectors = functional.normalize(sentences.float(), dim=-1)
+    itself = torch.eye(len(vectors), dtype=torch.bool, device=vectors.device)
+    found = (_SHARPNESS / 2 * vectors @ vectors.T).masked_fill(itself, _NEVER).log_softmax(-1)
+    partners = (groups[:, None] == groups[None, :]) & ~itself
+    return -((found * partners).sum(-1) / partners.sum(-1).clamp(min=1)).mean()

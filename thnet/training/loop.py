@@ -17,11 +17,11 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from thnet.messages import THNetError
-from thnet.model import losses
 from thnet.model.config import Task
 from thnet.paths import atomic
 from thnet.training import hardware
-from thnet.training.corpus import Corpus, LabelledBatch, Rows, in_workers
+from thnet.training.corpus import Corpus
+from thnet.training.course import Course, PairCourse, corpus_digest
 from thnet.training.settings import Settings
 from thnet.training.validation import Figures, calibrate, measure, predict_logits
 
@@ -30,7 +30,8 @@ Point = dict[str, float]
 Watch = Callable[[int, int, list[Point]], None]  # Steps done, steps planned, and the curves so far
 
 _MILESTONES = (20, 50, 80, 100, 150)  # The paper halves the rate here, read as parts of a run of 200 (Fig. 4).
-_WARM_UP = 0.06
+_WARM_UP = 0.06  # Of a linear schedule
+_WARM_UP_STEPS = 30  # Of a constant one
 _POINTS = 100
 _SAVE_SECONDS = 60
 
@@ -57,7 +58,7 @@ class Fit:
 
 def fit(
     model: nn.Module,
-    train: Corpus,
+    train: Corpus | Course,
     dev: Corpus,
     settings: Settings,
     *,
@@ -70,7 +71,8 @@ def fit(
     attribute has its `transformer` trained at the lower rate.
     """
     device = hardware.training_device(settings.device)
-    run = _Run(model.to(device), train, dev, settings, device)
+    course = PairCourse(train, settings) if isinstance(train, Corpus) else train
+    run = _Run(model.to(device), course, dev, settings, device)
     state_file = resume_folder / f"{run.fingerprint()}.pt" if resume_folder else None
     if state := hardware.from_leader(_read_state(state_file)):
         run.restore(state)
@@ -90,18 +92,20 @@ def fit(
 
 def rate_factor(schedule: str, step: int, steps: int) -> float:
     """The share of the full learning rate at a step, counted from 0."""
+    if schedule == "constant":
+        return min((step + 1) / _WARM_UP_STEPS, 1)
     if schedule == "multistep":
         return 0.5 ** sum(200 * step >= milestone * steps for milestone in _MILESTONES)
     return min((step + 1) / (_WARM_UP * steps + 1), (steps - step) / ((1 - _WARM_UP) * steps))
 
 
 class _Run:
-    def __init__(self, model: nn.Module, train: Corpus, dev: Corpus, settings: Settings, device: torch.device) -> None:
-        self.model, self.train, self.dev, self.settings, self.device = model, train, dev, settings, device
+    def __init__(self, model: nn.Module, course: Course, dev: Corpus, settings: Settings, device: torch.device) -> None:
+        self.model, self.course, self.dev, self.settings, self.device = model, course, dev, settings, device
         if device.type == "cpu":
             for transformer in _pretrained(model):  # On short sentences, the fused kernel's backward pass is slower.
                 transformer.set_attn_implementation("eager")
-        self.per_epoch = -(-len(train) // settings.batch_size)
+        self.per_epoch = course.steps_per_epoch
         self.planned = self.per_epoch * settings.epochs
         self.record = LoopState()
         self.averaged = copy.deepcopy(model)
@@ -121,30 +125,23 @@ class _Run:
         for lesson in self._lessons():
             if record.stale_checks >= settings.patience:
                 return
-            recent.append(self._learn(lesson.to(self.device)))
+            recent.append(self._learn(lesson))
             record.step += 1
             checked = record.step in checks
             if checked or record.step % max(1, self.planned // _POINTS) == 0:
                 record.points.append(self._point(recent) | (self._check() if checked else {}))
                 recent = []
-            record.seconds += -clock + (clock := time.monotonic())
+            now = time.monotonic()
+            record.seconds += now - clock
+            clock = now
             yield checked
 
-    def _lessons(self) -> Iterator[LabelledBatch]:
-        """This process's share of each remaining batch. The order depends only on the seed and the epoch."""
+    def _lessons(self) -> Iterator[Any]:
         first_epoch, done = divmod(self.record.step, self.per_epoch)
-        rank, processes = hardware.rank(), hardware.world_size()
-
-        def lesson(item: tuple[Rows, bool]) -> LabelledBatch:
-            rows, mirror = item
-            return self.train.lesson(rows[rank % len(rows) :: processes], mirror=mirror)
-
         for epoch in range(first_epoch, self.settings.epochs):
-            rng = np.random.default_rng([self.settings.seed, epoch])
-            plan = [(rows, rng.random() < 0.5) for rows in self.train.batches(self.settings.batch_size, rng)]
-            yield from in_workers(lesson, plan[done if epoch == first_epoch else 0 :])
+            yield from self.course.lessons(epoch, skip=done if epoch == first_epoch else 0)
 
-    def _learn(self, lesson: LabelledBatch) -> Tensor:
+    def _learn(self, lesson: Any) -> Tensor:
         step, settings = self.record.step, self.settings
         # Seeding each step lets a resumed run repeat the dropout of an unbroken one.
         torch.manual_seed(hash((settings.seed, step, hardware.rank())) % 2**63)
@@ -152,17 +149,7 @@ class _Run:
             group["lr"] = group["full_lr"] * rate_factor(settings.schedule, step, self.planned)
         if not self.model.training:
             self.forward.train()
-        with hardware.mixed_precision(self.device):
-            output = self.forward(lesson.batch)
-        log_probabilities = losses.task_log_probabilities(output.logits, lesson.columns)
-        same = (lesson.targets * lesson.same).sum(-1)
-        if settings.loss == "cosent":
-            loss = losses.cosent((log_probabilities.exp() * lesson.same).sum(-1), same)
-        else:
-            loss = losses.cross_entropy(log_probabilities, lesson.targets)
-        loss = loss + output.penalty
-        if settings.retrieval_weight:
-            loss = loss + settings.retrieval_weight * losses.retrieval(output.sentences, same)
+        loss = self.course.loss(self.forward, lesson, self.device)
         self.optimizer.zero_grad()
         self.scaler.scale(loss).backward()
         self.scaler.unscale_(self.optimizer)
@@ -199,12 +186,11 @@ class _Run:
 
     def fingerprint(self) -> str:
         """Differs between runs whose states must not be mixed."""
-        inputs = self.train.inputs
-        recipe = (replace(self.settings, device=""), inputs.config, inputs.lexicon, inputs.lexicon.own, self.model)
+        inputs = self.dev.inputs
+        own_words = (inputs.lexicon.own, inputs.lexicon.same_as)
+        recipe = (replace(self.settings, device=""), inputs.config, inputs.lexicon, own_words, self.model)
         digest = hashlib.sha256(repr(recipe).encode())
-        for corpus in (self.train, self.dev):
-            digest.update(" ".join(word for sentence in corpus.sentences for word in sentence.words).encode())
-            digest.update(corpus.pairs.tobytes() + corpus.targets.tobytes())
+        digest.update(self.course.digest() + corpus_digest(self.dev))
         for weight in self.model.parameters():  # Tells one starting checkpoint from another.
             digest.update(weight.detach().flatten()[:8].cpu().numpy().tobytes())
         return digest.hexdigest()[:16]

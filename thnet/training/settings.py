@@ -39,7 +39,7 @@ class Settings:
     pretrained_learning_rate: float = 5e-5  # Of a pretrained encoder's layers; its word embeddings stay fixed.
     gamma_learning_rate: float = 5e-3
     weight_decay: float = 0.01
-    schedule: Literal["linear", "multistep"] = "linear"
+    schedule: Literal["linear", "multistep", "constant"] = "linear"
     loss: Literal["cross-entropy", "cosent"] = "cross-entropy"
     retrieval_weight: float = 0.0  # Of a second loss that fits the sentence vectors for shortlisting
     averaging: float = 0.1  # The weights kept are a moving average over about this share of the run.

@@ -9,16 +9,18 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy.optimize import minimize
+from scipy.stats import spearmanr
 from sklearn.metrics import accuracy_score, f1_score, log_loss
 from torch import nn
 
+from thnet.inference.fact_rule import with_facts
 from thnet.inference.matcher import Matcher
 from thnet.inference.probabilities import calibrated, decide, softmax
 from thnet.model.config import Task
 from thnet.training.corpus import Corpus, in_workers
 from thnet.training.hardware import mixed_precision
 
-Figures = dict[str, dict[str, float]]  # accuracy, f1, loss and pairs, by source
+Figures = dict[str, dict[str, float]]  # accuracy, f1, loss and pairs, by source; for a graded task also spearman
 
 
 def predict_logits(model: nn.Module, corpus: Corpus) -> NDArray[np.float32]:
@@ -43,8 +45,10 @@ def calibrate(logits: NDArray[np.float32], corpus: Corpus) -> tuple[Task, ...]:
 
 def predict_probabilities(logits: NDArray[np.float32], corpus: Corpus, task: Task) -> NDArray[np.float64]:
     """What a Matcher would say of each pair under `task`: (examples, its classes)."""
-    identical = [corpus.sentences[a].text == corpus.sentences[b].text for a, b in corpus.pairs.tolist()]
-    return calibrated(logits[:, corpus.inputs.config.columns[task.name]], task, identical=identical)
+    firsts, seconds = ([corpus.sentences[k] for k in side] for side in corpus.pairs.T.tolist())
+    identical = [first.text == second.text for first, second in zip(firsts, seconds, strict=True)]
+    probabilities = calibrated(logits[:, corpus.inputs.config.columns[task.name]], task, identical=identical)
+    return with_facts(probabilities, task, firsts, seconds)
 
 
 def f1(truth: NDArray[np.intp], verdicts: NDArray[np.intp], task: Task) -> float:
@@ -68,6 +72,9 @@ def measure(logits: NDArray[np.float32], corpus: Corpus, tasks: Sequence[Task]) 
                 "loss": float(log_loss(truth, probabilities[rows], labels=range(len(task.labels)))),
                 "pairs": int(rows.sum()),
             }
+            if task.graded:
+                grades = corpus.targets[rows, corpus.inputs.config.columns[task.name]][:, task.positive]
+                figures[source]["spearman"] = float(spearmanr(grades, probabilities[rows, task.positive]).statistic)
     return figures
 
 
