@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from tokenizers import Tokenizer, models
 
-from recipes.base.encoder import prune_vocabulary
+from recipes.base.foundation.encoder import prune_vocabulary
 from thnet.model.config import NetworkConfig, Task
 from thnet.model.inputs import EMPTY, IDENTICAL, OTHER_NUMBER, SAME_NUMBER, Inputs, M, Sentence
 from thnet.model.vocabulary import build_vocabulary

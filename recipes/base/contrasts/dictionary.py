@@ -33,7 +33,7 @@ def tagged_words() -> dict[str, tuple[int, str]]:
 
 
 @cache
-def _thesaurus() -> dict[str, set[str]]:
+def thesaurus() -> dict[str, set[str]]:
     """The lines of the Cilin thesaurus that hold each word. A code ends in = for synonyms, # for kinds."""
     codes = defaultdict(set)
     for code, *words in _package_lines("similarities", "data/cilin.txt"):
@@ -48,7 +48,7 @@ def lexicon_swaps(lexicon: Lexicon) -> Swaps:
     HowNet gives 苹果 and 香蕉 one definition, so words are synonyms only where the thesaurus agrees, and other things
     only where it does not.
     """
-    tags, codes = tagged_words(), _thesaurus()
+    tags, codes = tagged_words(), thesaurus()
     common = (word for word in lexicon.words if len(word) > 1 and word in codes and tags.get(word, (0,))[0] >= _COMMON)
     # A word with many senses is probably used in another one.
     entries = {word: entry for word in common if len((entry := lexicon.look_up(word)).senses) <= 2}
@@ -80,7 +80,7 @@ def _opposite_senses(sememes: tuple[str, ...], lexicon: Lexicon) -> list[tuple[s
 
 
 def _synonymous(one: Entry, other: Entry) -> bool:
-    first, second = _thesaurus()[one.word], _thesaurus()[other.word]
+    first, second = thesaurus()[one.word], thesaurus()[other.word]
     if one.word in other.word or other.word in one.word:  # 会计 is not always 会计师.
         return False
     if not any(code.endswith("=") for code in first & second):
@@ -92,7 +92,7 @@ def _synonymous(one: Entry, other: Entry) -> bool:
 
 def _distinct(one: str, other: str) -> bool:
     """Whether the thesaurus lists two words as kinds of one thing, or far apart. Near lines hold near-synonyms."""
-    first, second = _thesaurus()[one], _thesaurus()[other]
+    first, second = thesaurus()[one], thesaurus()[other]
     if shared := first & second:
         return one not in other and other not in one and all(code.endswith("#") for code in shared)
     return not {code[:5] for code in first} & {code[:5] for code in second}

@@ -13,13 +13,19 @@ from recipes.base.contrasts.kinds import SAME_KINDS, Contrast, Pair
 from recipes.base.contrasts.templates import Templates
 from recipes.base.contrasts.vocabulary import LOOSE, Vocabulary, data_lines
 from thnet.knowledge.lexicon import Lexicon
-
-__all__ = ["Contrast", "generate_contrasts"]
+from thnet.knowledge.sources import load_lexicon
+from thnet.training.examples import Example
 
 Source = Callable[[], Pair | None]
 
 _MOST_SENTENCES = 200_000  # Cutting more into words takes longer than making the pairs.
 _TRIES = 8
+
+
+def contrast_examples(sentences: Sequence[str], count: int, *, hownet: bool = True) -> list[Example]:
+    """Contrasts as pairs for `general`. With `hownet`, some draw on the default lexicon."""
+    made = generate_contrasts(sentences, load_lexicon() if hownet else None, count=count, seed=0)
+    return [Example(pair.first, pair.second, int(pair.same), "general") for pair in made]
 
 
 def generate_contrasts(sentences: Sequence[str], lexicon: Lexicon | None, *, count: int, seed: int) -> list[Contrast]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import transformers
@@ -14,22 +13,28 @@ from torch import nn
 from thnet.paths import atomic
 from thnet.text.normaliser import normalise
 
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
 _CHINESE = re.compile(r"[\u3400-\u9fff]+")
 _SYMBOL = re.compile(r"[\u2010-\u2bff\u3000-\u303f\U0001f300-\U0001faff°×÷·¥£α-ω]")
 _LATIN = re.compile(r"▁?(?:[a-z]+|[0-9]{1,2}|[!-~])?")
 _LATIN_PIECES = 3000
 
 
-def write_small_encoder(source: str, layers: Sequence[int], folder: Path) -> None:
-    """Save some layers of a multilingual BERT-like model, with its vocabulary cut down to Chinese and some English."""
+def small_encoder(source: str, layers: int, work: Path) -> Path:
+    """A folder with the first layers of a multilingual BERT-like model, and its tokens for Chinese and some English."""
+    folder = work / f"{Path(source).name}-{layers}-layers"
+    if folder.exists():
+        return folder
     model = transformers.AutoModel.from_pretrained(source, add_pooling_layer=False)
     tokenizer, old_ids = prune_vocabulary(transformers.AutoTokenizer.from_pretrained(source).backend_tokenizer)
     model.set_input_embeddings(nn.Embedding.from_pretrained(model.get_input_embeddings().weight[old_ids]))
-    model.encoder.layer = nn.ModuleList(model.encoder.layer[index] for index in layers)
-    model.config.update({"vocab_size": len(old_ids), "num_hidden_layers": len(layers)})
+    model.encoder.layer = model.encoder.layer[:layers]
+    model.config.update({"vocab_size": len(old_ids), "num_hidden_layers": layers})
     with atomic(folder) as draft:
         model.save_pretrained(draft)
         transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(draft)
+    return folder
 
 
 def prune_vocabulary(tokenizer: Tokenizer) -> tuple[Tokenizer, list[int]]:

@@ -1,0 +1,1 @@
+"""The finishing run, which trains on from the foundation on a CPU."""
