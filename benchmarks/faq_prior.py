@@ -1,8 +1,9 @@
 """Fit the weights that an FAQ's calibration starts from: `python -m benchmarks.faq_prior DATA`.
 
-It prints `PRIOR` for thnet/analysis/faq/calibration.py. The FAQs are drawn from DATA's intents/ with other seeds than
-`benchmarks.faq` reports, from the half of the LCQMC and BQ dev sets that `benchmarks.retrieval` does not report, and
-from the model-labelled FAQs in `--written`, which should be ones that the model was not trained on.
+It prints `PRIOR` for thnet/analysis/faq/calibration.py. The FAQs are drawn from the half of the LCQMC and BQ dev sets
+that `benchmarks.retrieval` does not report, and from the model-labelled FAQs in `--written`, which should be ones that
+the model was not trained on. Those are used twice: as written, and with each block of related entries as one broad
+intent. The sets that `benchmarks.faq` measures play no part.
 """
 
 from __future__ import annotations
@@ -13,7 +14,6 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.faq import read_intents
 from benchmarks.retrieval import Labelled
 from recipes.public import public_file
 from thnet.analysis.faq.calibration import OUTSIDE_SHARE, PRIOR
@@ -33,10 +33,13 @@ Meanings = list[list[str]]  # Each with its phrasings.
 
 
 def read_sources(data: Path, written: list[Path]) -> list[Meanings]:
-    sources = [list(read_intents(path).values()) for path in sorted(data.glob("intents/*.tsv"))]
-    sources += [Labelled.read(public_file(data, name, "dev")).tuning_meanings() for name in ("lcqmc", "bq")]
+    sources = [Labelled.read(public_file(data, name, "dev")).tuning_meanings() for name in ("lcqmc", "bq")]
+    broad: Meanings = []
     for path in written:
-        sources.append([line.split(" = ") for line in path.read_text(encoding="utf-8").splitlines() if line])
+        blocks = [block.splitlines() for block in path.read_text(encoding="utf-8").strip().split("\n\n")]
+        sources.append([line.split(" = ") for block in blocks for line in block])
+        broad += [[text for line in block for text in line.split(" = ")] for block in blocks]
+    sources += [broad] if broad else []
     return sources
 
 

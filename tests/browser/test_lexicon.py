@@ -83,6 +83,7 @@ def test_export_straight_after_add_word_holds_that_word(visit, open_tab):
             page.get_by_role("button", name="Export").click()
         assert word in Path(started.value.path()).read_text(encoding="utf-8-sig")
         expect(page.get_by_text(f"Your own words in use: {count}")).to_be_visible()
+        expect(page.get_by_label("New word")).to_have_count(1)  # The old form stays until the run ends.
         expect(page.get_by_label("New word")).to_have_value("")
 
 

@@ -97,7 +97,7 @@ def find_differences(
     """The weightiest first and, within a kind, those whose words the encoder finds least alike."""
     if sentences[0].text == sentences[1].text and sentences[0].written == sentences[1].written:
         return []
-    return _Finder(*map(_Side, texts, sentences), alignment, senses).find()
+    return _Finder(_Side(texts[0], sentences[0]), _Side(texts[1], sentences[1]), alignment, senses).find()
 
 
 class _Finder:

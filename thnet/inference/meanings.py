@@ -122,7 +122,7 @@ class Meanings:
         with self._lock:
             if self._built is None:
                 name = cache_name(self._checkpoint, f"meanings-{self._lexicon.checksum[:12]}")
-                self._built = _Space(**safetensors.numpy.load(cached(name, self._build)))  # type: ignore[arg-type]
+                self._built = _Space(**safetensors.numpy.load(cached(name, self._build)))
             return self._built
 
     def _build(self) -> bytes:

@@ -14,7 +14,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from thnet.analysis.topics.likeness import Features, membership
+from thnet.analysis.topics.likeness import QuestionFeatures, membership
 from thnet.inference.runtime import in_parallel
 
 MAX_SPOTS = 2_000  # What follows `gather` takes the square of this in memory, however long the list is.
@@ -24,7 +24,7 @@ MOST_TOPICS = 150  # That are chosen unasked. More can be asked for.
 _BLOCK = 2_000  # Questions that a thread compares with the spots at once.
 
 
-def gather(features: Features) -> np.ndarray:
+def gather(features: QuestionFeatures) -> np.ndarray:
     """Each question's spot. In a short list each has its own; in a long one, k-means puts the most alike together."""
     if len(features) <= MAX_SPOTS:
         return np.arange(len(features))
@@ -97,7 +97,7 @@ def best_count(merges: np.ndarray, overlap: np.ndarray) -> int:
     return max(range(2, min(size, MOST_TOPICS + 1)), key=fit, default=size)
 
 
-def _nearest(centres: Features, block: Features) -> np.ndarray:
+def _nearest(centres: QuestionFeatures, block: QuestionFeatures) -> np.ndarray:
     return block.likeness(centres).argmax(1)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from thnet.analysis.shortlist import UNREAD, Progress, Text, as_texts, check_size, encode, quiet
 from thnet.analysis.topics import clustering
-from thnet.analysis.topics.likeness import Features, Rarity
+from thnet.analysis.topics.likeness import QuestionFeatures, Rarity
 from thnet.analysis.topics.tree import TopicTree
 from thnet.chunks import chunks
 from thnet.inference.matcher import Matcher
@@ -47,7 +47,7 @@ def find_topics(
     spellings, words, vectors = zip(*(found[form] for form in numbers), strict=True)
 
     progress(0, None, Message("Finding the topics"))
-    features = Features.build(np.stack(vectors), map(rarity.grams, words))
+    features = QuestionFeatures.build(np.stack(vectors), map(rarity.grams, words))
     spots = clustering.gather(features)
     centres = features.centres(spots)
     likeness = centres.likeness(centres)

@@ -56,14 +56,14 @@ class Rarity:
 
 
 @dataclass(frozen=True)
-class Features:
+class QuestionFeatures:
     """Two descriptions of each question, or of each set of questions. Rows have length 1, or 0."""
 
     vectors: np.ndarray  # (questions, width)
     grams: csr_array  # (questions, grams)
 
     @classmethod
-    def build(cls, vectors: np.ndarray, grams: Iterable[dict[str, float]]) -> Features:
+    def build(cls, vectors: np.ndarray, grams: Iterable[dict[str, float]]) -> QuestionFeatures:
         """From `Rarity.vector` and `Rarity.grams`. What the whole list shares is taken out of both."""
         vectors = normalize(vectors)
         weights = csr_array(DictVectorizer(dtype=np.float32).fit_transform(grams))
@@ -77,17 +77,17 @@ class Features:
     def __len__(self) -> int:
         return len(self.vectors)
 
-    def __getitem__(self, rows: slice | np.ndarray) -> Features:
-        return Features(self.vectors[rows], self.grams[rows])
+    def __getitem__(self, rows: slice | np.ndarray) -> QuestionFeatures:
+        return QuestionFeatures(self.vectors[rows], self.grams[rows])
 
-    def likeness(self, others: Features) -> np.ndarray:
+    def likeness(self, others: QuestionFeatures) -> np.ndarray:
         """The mean of the two cosines: (questions, others)."""
         return (self.vectors @ others.vectors.T + (self.grams @ others.grams.T).toarray()) / 2
 
-    def centres(self, sets: np.ndarray) -> Features:
+    def centres(self, sets: np.ndarray) -> QuestionFeatures:
         """The centre of each set. sets: (questions,), numbered from 0 without a gap."""
         members = membership(sets)
-        return Features(normalize(members @ self.vectors), normalize(members @ self.grams))
+        return QuestionFeatures(normalize(members @ self.vectors), normalize(members @ self.grams))
 
 
 def membership(sets: np.ndarray) -> csr_array:

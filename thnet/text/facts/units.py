@@ -87,9 +87,9 @@ def _units() -> dict[str, Sizes]:
         for names, size in sizes.items():
             for name in names.split():
                 units.setdefault(name, {})[dimension] = Fraction(str(size))
-    for names in _groups(_APART) + _groups(_PLACES):
-        for name in names:
-            units.setdefault(name, {})[names[0]] = Fraction(1)
+    for group in _groups(_APART) + _groups(_PLACES):
+        for name in group:
+            units.setdefault(name, {})[group[0]] = Fraction(1)
     return units
 
 

@@ -11,8 +11,8 @@ from thnet.analysis.shortlist import MAX_SENTENCES
 from thnet.language import t
 from thnet.paths import SAMPLES
 from thnet.reports.match import tables
-from thnet.tables.faq import MAX_PHRASINGS, FaqTable, read_faq
-from thnet.tables.faq_layout import NO_COLUMN, FaqLayout, UnclearLayout, find_faq_layout
+from thnet.tables.faq import FaqTable, read_faq
+from thnet.tables.faq_layout import MAX_PHRASINGS, NO_COLUMN, FaqLayout, UnclearLayout, find_faq_layout
 from thnet.tables.reader import Table
 from thnet.ui.display import guard, plain
 from thnet.ui.match import parts
@@ -49,7 +49,7 @@ def settle_faq(upload: Upload) -> FaqTable | None:
     answers: dict[str, Any] = kept("match_layout_answers", upload.key, dict)
     with guard():
         try:
-            layout = find_faq_layout(upload.table, **answers)
+            layout = kept("match_layout", (upload.key, repr(answers)), lambda: find_faq_layout(upload.table, **answers))
         except UnclearLayout as unclear:
             _ask(upload, unclear, answers)
             return None
