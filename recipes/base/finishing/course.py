@@ -119,7 +119,8 @@ class FinishingCourse:
     def digest(self) -> bytes:
         exercises = [item for lesson in self._first_lessons() for item in lesson]
         taught = [(source.weights, source.grouping, source.ranking, exercise) for source, exercise in exercises]
-        content = (self.plan.imitation, sorted(self._held_out), taught)
+        anchors = [source.anchoring for source in self.sources]
+        content = (self.plan.imitation, self.plan.free_steps, anchors, sorted(self._held_out), taught)
         return hashlib.sha256(repr(content).encode()).digest()
 
     def _at_step(self, source: Source, step: int) -> Source:
