@@ -23,7 +23,7 @@ from thnet.inference.encoded import Encoded
 from thnet.inference.runtime import cache_name
 from thnet.knowledge.lexicon import Entry, Lexicon, Sense
 from thnet.knowledge.senses import SenseRelations, is_surname
-from thnet.model.inputs import Inputs
+from thnet.model.inputs import Inputs, Sentence
 from thnet.text.segmenter import word_frequencies
 
 Vectors = NDArray[np.float32]
@@ -63,9 +63,7 @@ class Meanings:
 
         Binary M knows no senses, so under it they keep their order.
         """
-        entries1, entries2 = (
-            [inputs.lexicon.look_up(word) for word in side.sentence.written] for side in (first, second)
-        )
+        entries1, entries2 = (_look_up(side.sentence, inputs.lexicon) for side in (first, second))
         if inputs.config.knowledge == "binary":
             return entries1, entries2
         relations = inputs.senses
@@ -147,6 +145,11 @@ class Meanings:
         columns = np.array([self._columns[sememe] for vector in vectors for sememe in vector], np.int32)
         bounds = np.cumsum([0, *map(len, vectors)])
         return csr_array((weights, columns, bounds), shape=(len(senses), len(self._columns)))
+
+
+def _look_up(sentence: Sentence, lexicon: Lexicon) -> list[Entry]:
+    pairs = zip(sentence.written, sentence.words, strict=True)
+    return [replace(lexicon.look_up(written), same_as="" if word == written else word) for written, word in pairs]
 
 
 def _unit(vectors: Vectors) -> Vectors:

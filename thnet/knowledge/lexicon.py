@@ -38,7 +38,7 @@ class Entry:
     senses: tuple[Sense, ...]
     origin: Origin
     parts: tuple[str, ...] = ()  # The known words that a composed word is made of.
-    same_as: str = ""  # The word that the network reads in place of this own word.
+    same_as: str = ""  # The word that the network reads in its place: for an own word, or a respelt fact.
 
     @property
     def sememes(self) -> frozenset[str]:

@@ -53,7 +53,7 @@ class Calibration:
 
 
 # From `python -m benchmarks.faq_prior`.
-PRIOR = Calibration(ranking=np.array([2.2, 1.18, -0.58, -0.09]), gate=np.array([0.77, 0.88, 0.12, -0.0, -0.01, 2.32]))
+PRIOR = Calibration(ranking=np.array([1.81, 1.58, -0.73, -0.27]), gate=np.array([0.76, 0.95, 0.2, -0.46, -0.07, 2.33]))
 
 
 def _question_weights(right: np.ndarray) -> np.ndarray:

@@ -27,7 +27,8 @@ def origin_title(entry: Entry) -> str:
     if entry.origin == "composed":
         return t("composed from {parts}", parts=" + ".join(entry.parts))
     if entry.same_as:
-        return t("your own word, read as {word}", word=entry.same_as)
+        is_own = entry.origin == "own"
+        return t("your own word, read as {word}" if is_own else "read as {word}", word=entry.same_as)
     return origin_titles()[entry.origin]
 
 
