@@ -17,7 +17,6 @@ from statistics import fmean
 
 import numpy as np
 
-from benchmarks.accuracy import BEHAVIOUR
 from benchmarks.fact_suite import fact_cases
 from recipes.public import public_file
 from thnet import Matcher
@@ -29,6 +28,7 @@ from thnet.text.normaliser import normalise
 
 _CONTEXT = 20  # Characters on each side of an ambiguous word
 _SYNONYMS = 2_000
+_BEHAVIOUR = Path(__file__).parent / "behaviour" / "test.tsv"
 
 
 def facts(matcher: Matcher, seed: int) -> None:
@@ -119,7 +119,7 @@ def main() -> None:
     matcher = Matcher.load(args.model, task="general")
     facts(matcher, args.seed)
     cost_of_the_rule(matcher, args.data)
-    reasons(matcher, [BEHAVIOUR / "test.tsv", *args.edits])
+    reasons(matcher, [_BEHAVIOUR, *args.edits])
     senses(args.model, args.data)
     synonyms_as_opposites(matcher, args.seed)
 
