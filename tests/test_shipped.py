@@ -118,3 +118,9 @@ def test_a_difference_quotes_what_was_typed(taught, pair):
     for difference in score.differences:
         assert difference.first in pair[0]
         assert difference.second in pair[1]
+
+
+def test_two_facts_may_come_in_either_order_but_not_trade_clauses(base):
+    first = "行李重2公斤，下午三点出发"
+    moved, traded = base.score([(first, "15:00出发，行李重2000克。"), ("存了100元，取了200元", "存了200元，取了100元")])
+    assert (moved.probability, traded.prediction) == (1, "different")

@@ -79,7 +79,6 @@ class LabelReader:
             raise THNetError(
                 "Row {row} of {file} has the label “{label}”. Use 0 and 1 throughout, or entailment, neutral and "
                 "contradiction throughout. A row with a blank label is left out.",
-                command_hint="For graded labels, use evaluate with --task similarity.",
                 row=row.number,
                 file=self._name,
                 label=spelling[:40],
