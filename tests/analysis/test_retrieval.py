@@ -84,8 +84,8 @@ def test_the_faq_calibrates_itself_where_it_has_phrasings_to_try(base, faq):
 
 def test_an_opposite_action_is_no_match(base):
     loss, found = ["银行卡怎么挂失", "我要挂失", "卡丢了帮我挂失"], ["怎么解除挂失", "卡找到了，撤销挂失"]
-    assert not Faq(base, [*SHOP, loss]).search(["取消挂失", "银行卡怎么取消挂失"]).matched(0.3).any()
-    assert not Faq(base, [*SHOP, found]).search(["怎么挂失"]).matched(0.3).any()
+    assert not Faq(base, [*SHOP, loss]).search(["取消挂失", "银行卡怎么取消挂失"]).matched().any()
+    assert not Faq(base, [*SHOP, found]).search(["怎么挂失"]).matched().any()
     assert Faq(base, [*SHOP, loss, found]).search(["如何取消挂失", "如何挂失"]).entries[:, 0].tolist() == [6, 5]
 
 

@@ -24,6 +24,7 @@ def open_tab(settle):
 def explore(settle):
     def explore(page):
         page.get_by_role("link", name="Explore").click()
+        settle(page)
         for label, text in (("Sentence A", WORD), ("Sentence B", "贷款")):
             page.get_by_label(label, exact=True).fill(text)
             page.keyboard.press("Enter")
