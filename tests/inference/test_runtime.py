@@ -1,12 +1,15 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
+import thnet
 from thnet import Matcher, THNetError
 from thnet.inference.probabilities import softmax
 from thnet.inference.runtime import TorchRuntime, choose_device
@@ -84,3 +87,20 @@ def test_onnx_runtimes_telemetry_is_off_before_it_can_be_imported():
     script = "import os, sys, thnet; print(os.environ.get('ORT_DISABLE_TELEMETRY'), 'onnxruntime' in sys.modules)"
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     assert subprocess.check_output([sys.executable, "-c", script], env=environment).split() == [b"1", b"False"]
+
+
+@pytest.mark.parametrize("value", ["0", "-1", "two"])
+def test_a_thread_count_that_cannot_be_is_named(paper, monkeypatch, value):
+    monkeypatch.setenv("THNET_THREADS", value)
+    with pytest.raises(THNetError, match="THNET_THREADS"):
+        paper.score([PAIR])
+
+
+def test_a_change_to_the_models_code_is_compiled_anew(tiny_paper, tmp_path):
+    package = shutil.copytree(Path(thnet.__file__).parent, tmp_path / "thnet")
+    code = f"import thnet; print(thnet.Matcher.load({str(tiny_paper)!r}).score([{PAIR!r}])[0].probability)"
+    network = package / "model" / "network.py"
+    network.write_text(network.read_text("utf-8").replace("(self.head(sides),", "(-self.head(sides),"), "utf-8")
+    usual = Matcher.load(tiny_paper).score([PAIR])[0].probability  # The unchanged code's graphs are now cached.
+    changed = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, check=True).stdout
+    assert float(changed) != pytest.approx(usual)

@@ -1,11 +1,13 @@
 import json
 import os
 import pickle
+import socket
 import subprocess
 import sys
 
 import pytest
 
+from thnet.knowledge import sources
 from thnet.knowledge.sources import load_lexicon, modern_words
 from thnet.messages import THNetError
 from thnet.text.normaliser import normalise
@@ -104,3 +106,14 @@ def test_incomplete_openhownet_data_says_to_download_it(tmp_path, damage):
     else:
         path.write_bytes(path.read_bytes()[:100])
     assert "Download it" in open_openhownet(tmp_path)["error"]
+
+
+def test_a_download_from_a_silent_host_ends(monkeypatch, tmp_path):
+    from OpenHowNet import Download
+
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setattr(Download, "OPENHOWNET_DATA_URL", f"http://127.0.0.1:{silent.getsockname()[1]}/data.zip")
+        monkeypatch.setattr(Download, "OPENHOWNET_RESOURCE_PATH", str(tmp_path))
+        monkeypatch.setattr(sources, "DOWNLOAD_PATIENCE", 0.2, raising=False)
+        with pytest.raises(THNetError, match="could not be downloaded"):
+            sources.download_openhownet()
