@@ -31,6 +31,7 @@ def base():
 @pytest.fixture
 def type_pair(settle):
     def type_pair(page, first, second):
+        settle(page)  # Streamlit would take a click that is still on its way together with the typing.
         for label, text in (("Sentence A", first), ("Sentence B", second)):
             page.get_by_label(label, exact=True).fill(text)
             page.keyboard.press("Enter")
